@@ -1,0 +1,1 @@
+"""What knows no particular robot: control, recording, ROS plumbing and the command line."""

@@ -1,0 +1,44 @@
+"""The `athletic` command, which finds its subcommands through the `athletic.commands` entry points.
+
+Modules that define subcommands import numerical libraries inside the command, to keep `--help` quick.
+"""
+
+import json
+from importlib.metadata import entry_points
+from typing import Annotated, Any
+
+import typer
+
+from athletic.errors import plain_errors
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+OverwriteFlag = Annotated[bool, typer.Option("--overwrite", help="Replace existing results.")]
+
+
+def command_group(summary: str) -> typer.Typer:
+    """A command with subcommands, in the house style."""
+    return typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+
+
+def print_json(document: Any) -> None:
+    """Print strict JSON."""
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def build() -> typer.Typer:
+    """The command with everything that is installed."""
+    app = command_group("Athletic motion for underactuated and legged robots.")
+    for entry in sorted(entry_points(group="athletic.commands"), key=lambda entry: entry.name):
+        command = entry.load()
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=entry.name)
+        else:
+            app.command(entry.name)(command)
+    return app
+
+
+def main() -> None:
+    with plain_errors():
+        build()()

@@ -1,0 +1,1 @@
+"""Controllers and filters that work on any model."""

@@ -1,0 +1,101 @@
+"""Numeric tables in CSV files, read as people and spreadsheets save them."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from athletic.arrays import Array
+from athletic.errors import UserError
+from athletic.paths import atomic
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_LINES_ABOVE_HEADER = 100
+SEPARATORS = ",;\t| "
+
+Columns = Mapping[str, Sequence[str]]
+
+
+def read_columns(path: Path, columns: Columns) -> dict[str, Array]:
+    """Read the wanted columns, each given with the header names it may have, in order of preference.
+
+    The separator, the decimal mark, letter case, column order, empty rows and lines above the header do not matter.
+    """
+    if not path.is_file():
+        raise UserError(f"{path}: no such file")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise UserError(f"{path}: a CSV file may hold at most {MAX_FILE_BYTES // 10**9} GB")
+    # Only ASCII names and digits are used, so the encoding of titles and notes is of no consequence.
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        header_line, separator, width, places = _find_header(path, stream, columns)
+        rows = _rows(path, stream, separator, header_line, width, dict(zip(columns, places, strict=True)))
+        table = np.fromiter(rows, dtype=(float, len(places)))
+    if not len(table):
+        raise UserError(f"{path} has a header but no rows")
+    return dict(zip(columns, table.T, strict=True))
+
+
+def write_columns(path: Path, columns: Mapping[str, Array]) -> None:
+    """Write columns of equal length, with every digit needed to read the same numbers back."""
+    with atomic(path) as scratch, scratch.open("w", newline="") as stream:
+        writer = csv.writer(stream, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(row.tolist() for row in np.column_stack(list(columns.values())))
+
+
+def _find_header(path: Path, stream: io.TextIOBase, columns: Columns) -> tuple[int, str, int, list[int]]:
+    """Its line number, its separator, its number of named cells and the place of each wanted column."""
+    best: list[str] = []
+    for number in range(1, MAX_LINES_ABOVE_HEADER + 2):
+        line = stream.readline(100_000)
+        if "\0" in line:
+            raise UserError(f"{path} is not UTF-8 text (a workbook, or UTF-16?); save it as CSV UTF-8")
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line.lstrip("# ")], delimiter=separator, skipinitialspace=True), [])
+            names = [_plain_name(cell) for cell in cells]
+            found = {key: name for key, options in columns.items() for name in reversed(options) if name in names}
+            if len(found) == len(columns):
+                if twice := [name for name in found.values() if names.count(name) > 1]:
+                    raise UserError(f"{path}, line {number}: more than one column is called {twice[0]}")
+                width = max(place for place, name in enumerate(names) if name) + 1
+                return number, separator, width, [names.index(found[key]) for key in columns]
+            best = max(best, list(found), key=len)
+    missing = ", ".join(options[0] for key, options in columns.items() if key not in best)
+    raise UserError(f"{path}: " + (f"the header lacks {missing}" if best else f"found no header line with {missing}"))
+
+
+def _plain_name(cell: str) -> str:
+    return "_".join(cell.lower().replace("-", " ").split())
+
+
+def _rows(
+    path: Path, stream: io.TextIOBase, separator: str, header_line: int, width: int, places: Mapping[str, int]
+) -> Iterator[list[float]]:
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+    marks: set[str] = set()
+    try:
+        for cells in reader:
+            if not any(map(str.strip, cells)) or cells[0].startswith("#"):
+                continue
+            if len(cells) < width or any(map(str.strip, cells[width:])):
+                raise ValueError(f"{len(cells)} cells under a header of {width}; is the file cut short or edited?")
+            wanted = [cells[place] for place in places.values()]
+            text = "".join(wanted)
+            marks.update(mark for mark in ".," if mark in text)
+            if len(marks) > 1:
+                raise ValueError("numbers use both '.' and ','; save with one decimal mark and no thousands separator")
+            yield [_number(cell, name) for cell, name in zip(wanted, places, strict=True)]
+    except (ValueError, csv.Error) as error:
+        raise UserError(f"{path}, line {header_line + reader.line_num}: {error}") from None
+
+
+def _number(cell: str, column: str) -> float:
+    try:
+        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = np.nan
+    if value - value != 0:
+        raise ValueError(f"{column} is {cell!r:.40}, which is not a finite number")
+    return value

@@ -1,0 +1,1 @@
+"""The Acrobot and the Pendubot: plant, controllers, benchmark rules and nodes."""

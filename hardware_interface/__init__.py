@@ -1,0 +1,1 @@
+"""Backends for simulated and real motors, and the safety layer in front of them."""

@@ -1,0 +1,65 @@
+"""What the hardware node needs from a robot, simulated or real. Arrays hold one value per joint, in SI units."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from athletic.arrays import Array
+
+
+class HardwareFault(Exception):
+    """Something that must end in the safe stop. The message says what, for the operator."""
+
+
+@dataclass(slots=True)
+class Measurement:
+    stamp: int
+    """When it was taken, in nanoseconds on the backend's clock."""
+    position: Array
+    velocity: Array
+    effort: Array
+    """The torque that acted up to this measurement."""
+
+
+@dataclass(slots=True)
+class MotorCommand:
+    """Asks each joint for `kp (position - q) + kd (velocity - dq/dt) + effort`, until the next command."""
+
+    position: Array
+    velocity: Array
+    effort: Array
+    kp: Array
+    kd: Array
+
+    @classmethod
+    def damping(cls, kd: Array) -> "MotorCommand":
+        """Brake every joint; with `kd` zero, leave it limp."""
+        zero = np.zeros_like(kd)
+        return cls(zero, zero, zero, zero, kd)
+
+    def torque(self, position: Array, velocity: Array) -> Array:
+        """What the command amounts to in the given state."""
+        return self.kp * (self.position - position) + self.kd * (self.velocity - velocity) + self.effort
+
+
+class Backend(Protocol):
+    """A set of motors. They start disabled. Every method but `close` may raise `HardwareFault`."""
+
+    def exchange(self, command: MotorCommand) -> Measurement:
+        """One control cycle: pass the command on (if enabled), and return the newest measurement.
+
+        A fault in one joint must not keep the command from the others.
+        """
+
+    def home(self) -> None:
+        """Take the present pose, which the operator has confirmed, as the robot's home pose."""
+
+    def enable(self) -> None:
+        """Switch the motors on, limp."""
+
+    def disable(self) -> None:
+        """Switch the motors off."""
+
+    def close(self) -> None:
+        """Release the connection."""

@@ -1,0 +1,60 @@
+"""Package metadata, read by both pip and colcon."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control"]
+MESSAGES = ["sensor-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
+WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_64'"
+
+shared = [*Path("launch").glob("*.launch.py"), *Path("config").rglob("*.*")]
+
+setup(
+    name="athletic",
+    version="0.1.0",
+    description="Athletic motion for underactuated and legged robots, on ROS 2",
+    license="Apache-2.0",
+    maintainer="The athletic maintainers",
+    maintainer_email="maintainers@athletic.invalid",
+    python_requires=">=3.10",
+    packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/athletic"]),
+        ("share/athletic", ["package.xml"]),
+        *((f"share/athletic/{path.parent}", [str(path)]) for path in sorted(shared)),
+    ],
+    install_requires=[
+        "matplotlib>=3.6",
+        "mcap>=1.2",
+        "numba>=0.59",
+        "numpy>=1.24",
+        "pydantic>=2.6",
+        "pyyaml>=6",
+        "rich>=13",
+        "rosbags>=0.11",
+        "scipy>=1.11",
+        "typer>=0.16",
+    ],
+    extras_require={
+        # These wheels crash beside a sourced ROS installation, so nothing may require them.
+        "ros": [
+            f"ros-rclpy[fastrtps]==9.1.2; {WHEELS_EXIST}",
+            *(f"ros-{name}==5.5.1; {WHEELS_EXIST}" for name in MESSAGES),
+        ],
+        "can": ["python-can>=4.5", "pyserial>=3.5"],
+        "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
+    },
+    entry_points={
+        "console_scripts": [
+            "athletic = athletic.cli:main",
+            "athletic_node = athletic.ros.process:main",
+        ],
+        "athletic.commands": [
+            "pendulum = double_pendulum_control.cli:app",
+        ],
+        "athletic.robots": [
+            "pendulum = double_pendulum_control.graph:ROBOT",
+        ],
+    },
+)
