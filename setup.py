@@ -25,6 +25,7 @@ setup(
         *((f"share/athletic/{path.parent}", [str(path)]) for path in sorted(shared)),
     ],
     install_requires=[
+        "lz4>=4",
         "matplotlib>=3.6",
         "mcap>=1.2",
         "numba>=0.59",
@@ -35,6 +36,7 @@ setup(
         "rosbags>=0.11",
         "scipy>=1.11",
         "typer>=0.16",
+        "zstandard>=0.19",
     ],
     extras_require={
         # These wheels crash beside a sourced ROS installation, so nothing may require them.
@@ -51,6 +53,7 @@ setup(
             "athletic_node = athletic.ros.process:main",
         ],
         "athletic.commands": [
+            "bag = athletic.recording.cli:app",
             "pendulum = double_pendulum_control.cli:app",
         ],
         "athletic.robots": [

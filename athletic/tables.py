@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.errors import UserError
@@ -13,6 +14,7 @@ from athletic.paths import atomic
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINES_ABOVE_HEADER = 100
+ROWS_AT_ONCE = 10_000
 SEPARATORS = ",;\t| "
 
 Columns = Mapping[str, Sequence[str]]
@@ -37,12 +39,16 @@ def read_columns(path: Path, columns: Columns) -> dict[str, Array]:
     return dict(zip(columns, table.T, strict=True))
 
 
-def write_columns(path: Path, columns: Mapping[str, Array]) -> None:
-    """Write columns of equal length, with every digit needed to read the same numbers back."""
-    with atomic(path) as scratch, scratch.open("w", newline="") as stream:
+def write_columns(path: Path, columns: Mapping[str, NDArray]) -> None:
+    """Write columns of equal length, with every digit needed to read the same numbers back. NaN is an empty cell."""
+    with atomic(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as stream:
         writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows(row.tolist() for row in np.column_stack(list(columns.values())))
+        # A spreadsheet would run a name that starts like a formula.
+        writer.writerow(f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name for name in columns)
+        for start in range(0, max(map(len, columns.values())), ROWS_AT_ONCE):
+            pieces = (column[start : start + ROWS_AT_ONCE] for column in columns.values())
+            cells = (np.where(np.isnan(piece), "", piece.astype(object)).tolist() for piece in pieces)
+            writer.writerows(zip(*cells, strict=True))
 
 
 def _find_header(path: Path, stream: io.TextIOBase, columns: Columns) -> tuple[int, str, int, list[int]]:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import yaml
-from rosbags.typesys import Stores, get_typestore
-from rosbags.typesys.store import Typestore
 
 METADATA_FILE = "metadata.yaml"
 OWN_RECORD = "athletic"
@@ -45,12 +43,13 @@ class Topic:
 
 
 @cache
-def standard_types() -> Typestore:
-    """The message types of ROS 2 Humble. Those that athletic uses are the same in later distributions."""
-    return get_typestore(Stores.ROS2_HUMBLE)
-
-
 def standard_definition(type_name: str) -> str:
-    """The .msg text of a type and of those within it, or nothing if it is not a standard one."""
-    types = standard_types()
+    """The .msg text of a type and of those within it, or nothing if it is not a standard one.
+
+    It is that of ROS 2 Humble, the last distribution whose bags hold no definitions. The types that athletic
+    publishes are the same in later ones.
+    """
+    from rosbags.typesys import Stores, get_typestore
+
+    types = get_typestore(Stores.ROS2_HUMBLE)
     return types.generate_msgdef(type_name, ros_version=2)[0] if type_name in types.fielddefs else ""
