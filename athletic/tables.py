@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +20,11 @@ SEPARATORS = ",;\t| "
 Columns = Mapping[str, Sequence[str]]
 
 
-def read_columns(path: Path, columns: Columns) -> dict[str, Array]:
+def read_columns(path: Path, columns: Columns, optional: Collection[str] = ()) -> dict[str, Array]:
     """Read the wanted columns, each given with the header names it may have, in order of preference.
 
     The separator, the decimal mark, letter case, column order, empty rows and lines above the header do not matter.
+    The `optional` columns are left out if the file lacks them, and their empty cells read as NaN.
     """
     if not path.is_file():
         raise UserError(f"{path}: no such file")
@@ -31,12 +32,12 @@ def read_columns(path: Path, columns: Columns) -> dict[str, Array]:
         raise UserError(f"{path}: a CSV file may hold at most {MAX_FILE_BYTES // 10**9} GB")
     # Only ASCII names and digits are used, so the encoding of titles and notes is of no consequence.
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
-        header_line, separator, width, places = _find_header(path, stream, columns)
-        rows = _rows(path, stream, separator, header_line, width, dict(zip(columns, places, strict=True)))
+        header_line, separator, width, places = _find_header(path, stream, columns, optional)
+        rows = _rows(path, stream, separator, header_line, width, places, optional)
         table = np.fromiter(rows, dtype=(float, len(places)))
     if not len(table):
         raise UserError(f"{path} has a header but no rows")
-    return dict(zip(columns, table.T, strict=True))
+    return dict(zip(places, table.T, strict=True))
 
 
 def write_columns(path: Path, columns: Mapping[str, NDArray]) -> None:
@@ -51,7 +52,9 @@ def write_columns(path: Path, columns: Mapping[str, NDArray]) -> None:
             writer.writerows(zip(*cells, strict=True))
 
 
-def _find_header(path: Path, stream: io.TextIOBase, columns: Columns) -> tuple[int, str, int, list[int]]:
+def _find_header(
+    path: Path, stream: io.TextIOBase, columns: Columns, optional: Collection[str]
+) -> tuple[int, str, int, dict[str, int]]:
     """Its line number, its separator, its number of named cells and the place of each wanted column."""
     best: list[str] = []
     for number in range(1, MAX_LINES_ABOVE_HEADER + 2):
@@ -62,13 +65,13 @@ def _find_header(path: Path, stream: io.TextIOBase, columns: Columns) -> tuple[i
             cells = next(csv.reader([line.lstrip("# ")], delimiter=separator, skipinitialspace=True), [])
             names = [_plain_name(cell) for cell in cells]
             found = {key: name for key, options in columns.items() for name in reversed(options) if name in names}
-            if len(found) == len(columns):
+            if all(key in found or key in optional for key in columns):
                 if twice := [name for name in found.values() if names.count(name) > 1]:
                     raise UserError(f"{path}, line {number}: more than one column is called {twice[0]}")
                 width = max(place for place, name in enumerate(names) if name) + 1
-                return number, separator, width, [names.index(found[key]) for key in columns]
+                return number, separator, width, {key: names.index(name) for key, name in found.items()}
             best = max(best, list(found), key=len)
-    missing = ", ".join(options[0] for key, options in columns.items() if key not in best)
+    missing = ", ".join(options[0] for key, options in columns.items() if key not in (*best, *optional))
     raise UserError(f"{path}: " + (f"the header lacks {missing}" if best else f"found no header line with {missing}"))
 
 
@@ -77,7 +80,13 @@ def _plain_name(cell: str) -> str:
 
 
 def _rows(
-    path: Path, stream: io.TextIOBase, separator: str, header_line: int, width: int, places: Mapping[str, int]
+    path: Path,
+    stream: io.TextIOBase,
+    separator: str,
+    header_line: int,
+    width: int,
+    places: Mapping[str, int],
+    optional: Collection[str],
 ) -> Iterator[list[float]]:
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     marks: set[str] = set()
@@ -92,7 +101,10 @@ def _rows(
             marks.update(mark for mark in ".," if mark in text)
             if len(marks) > 1:
                 raise ValueError("numbers use both '.' and ','; save with one decimal mark and no thousands separator")
-            yield [_number(cell, name) for cell, name in zip(wanted, places, strict=True)]
+            yield [
+                np.nan if name in optional and not cell else _number(cell, name)
+                for cell, name in zip(wanted, places, strict=True)
+            ]
     except (ValueError, csv.Error) as error:
         raise UserError(f"{path}, line {header_line + reader.line_num}: {error}") from None
 

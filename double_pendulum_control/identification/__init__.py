@@ -1,0 +1,1 @@
+"""Fitting a pendulum's parameters to recordings of it."""
