@@ -4,7 +4,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control"]
+PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control", "quadruped_locomotion"]
 MESSAGES = ["sensor-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_64'"
 

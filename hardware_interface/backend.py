@@ -13,6 +13,16 @@ class HardwareFault(Exception):
 
 
 @dataclass(slots=True)
+class ImuReading:
+    orientation: Array
+    """The sensor's own attitude estimate, as a quaternion (w, x, y, z) from its frame to a level one."""
+    angular_velocity: Array
+    """(3,) in rad/s, in the sensor's frame."""
+    acceleration: Array
+    """(3,) in m/s², in the sensor's frame; at rest it points up."""
+
+
+@dataclass(slots=True)
 class Measurement:
     stamp: int
     """When it was taken, in nanoseconds on the backend's clock."""
@@ -20,6 +30,9 @@ class Measurement:
     velocity: Array
     effort: Array
     """The torque that acted up to this measurement."""
+    imu: ImuReading | None = None
+    foot_force: Array | None = None
+    """The normal force on each foot, in N."""
 
 
 @dataclass(slots=True)

@@ -1,0 +1,156 @@
+"""A MuJoCo model of any URDF robot with its sensors, on a floor with boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import cos, sin
+from pathlib import Path
+
+import mujoco
+import numpy as np
+from pydantic import Field
+
+from athletic.arrays import Array
+from athletic.errors import UserError, unknown
+from athletic.settings import Settings
+
+MAX_PHYSICS_STEP = 0.002
+
+
+class Noise(Settings):
+    """Standard deviations of each reading."""
+
+    position: float = Field(0.001, ge=0, description="rad")
+    velocity: float = Field(0.05, ge=0, description="rad/s")
+    gyro: float = Field(0.01, ge=0, description="rad/s")
+    accelerometer: float = Field(0.1, ge=0, description="m/s²")
+    accelerometer_bias: float = Field(0.05, ge=0, description="m/s² on each axis, constant and of random sign")
+    foot_force: float = Field(2.0, ge=0, description="N")
+
+
+class Push(Settings):
+    """A force on the root link's centre of mass."""
+
+    force: tuple[float, float, float] = Field((0.0, 0.0, 0.0), description="N, in world axes")
+    start: float = Field(3.0, ge=0, description="s")
+    duration: float = Field(0.15, ge=0, description="s")
+
+
+class SimulationSettings(Settings):
+    rate: float = Field(500.0, ge=50, le=5000, description="control cycles per second")
+    latency: float = Field(0.004, ge=0, le=0.2, description="s from a command to the motors, rounded up to a step")
+    friction: float = Field(0.8, gt=0, le=3)
+    payload: float = Field(0.0, ge=0, le=1000, description="kg, a 15 cm wide block fixed to the root link")
+    payload_position: tuple[float, float, float] = Field((0.0, 0.0, 0.1), description="m, in the root link")
+    push: Push = Push()
+    noise: Noise = Noise()
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    """What a simulation needs to know of a robot. Arrays hold one value per joint."""
+
+    urdf: Path
+    joints: Sequence[str]
+    effort_limit: Array
+    velocity_limit: Array
+    armature: float = 0.0
+    """Rotor inertia seen at each joint, in kg m², which a URDF cannot state."""
+    floating: bool = True
+    imu: str | None = None
+    """The link that carries an IMU."""
+    feet: Sequence[str] = ()
+    """The links that carry force sensors."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """A piece of ground: its centre and full size in m, and its rotation about y in rad."""
+
+    centre: tuple[float, float, float]
+    size: tuple[float, float, float]
+    pitch: float = 0.0
+
+
+def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Sequence[Box] = ()) -> mujoco.MjModel:
+    """Actuators follow `mechanism.joints`. Sensors are: force on the root link and on each foot, then the IMU's."""
+    try:
+        spec = mujoco.MjSpec.from_string(mechanism.urdf.read_text())
+        spec.modelfiledir = str(mechanism.urdf.parent)
+        _add_robot(spec, mechanism, settings)
+        _add_ground(spec, boxes)
+        for geom in spec.geoms:
+            geom.friction[0] = settings.friction
+            geom.solref = [0.01, 1.0]
+        spec.option.timestep = 1 / settings.rate / np.ceil(1 / settings.rate / MAX_PHYSICS_STEP)
+        # With MuJoCo's default cones a loaded foot creeps over the ground.
+        spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+        spec.option.impratio = 100
+        off = mujoco.mjtDisableBit
+        spec.option.disableflags |= off.mjDSBL_ISLAND | off.mjDSBL_AUTORESET | off.mjDSBL_EULERDAMP
+        return spec.compile()
+    except ValueError as error:
+        raise UserError(f"MuJoCo cannot load {mechanism.urdf}: {' '.join(str(error).split())}") from None
+
+
+def _add_robot(spec: mujoco.MjSpec, mechanism: Mechanism, settings: SimulationSettings) -> None:
+    spec.compiler.fusestatic = False
+    root = spec.worldbody.first_body()
+    for geom in spec.geoms:
+        # Links collide with the ground, and not with each other.
+        geom.contype, geom.conaffinity, geom.group = 1, 0, 1
+        geom.rgba = [0.85, 0.45, 0.1, 1] if geom.parent.name == root.name else [0.25, 0.27, 0.3, 1]
+    joints = {joint.name: joint for joint in spec.joints}
+    for name in mechanism.joints:
+        if name not in joints:
+            raise unknown("joint", name, joints)
+        joints[name].armature = mechanism.armature
+        spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+    if mechanism.floating:
+        root.add_freejoint()
+    if settings.payload:
+        load = root.add_body(name="payload", pos=settings.payload_position)
+        shape = {"type": mujoco.mjtGeom.mjGEOM_BOX, "size": [0.075, 0.075, 0.04], "rgba": [0.2, 0.4, 0.8, 1]}
+        load.add_geom(mass=settings.payload, contype=1, conaffinity=0, group=1, **shape)
+    for link in (root.name, *mechanism.feet):
+        _add_sensors(spec, link, "touch", [mujoco.mjtSensor.mjSENS_TOUCH])
+    if mechanism.imu:
+        kinds = mujoco.mjtSensor
+        _add_sensors(spec, mechanism.imu, "imu", [kinds.mjSENS_ACCELEROMETER, kinds.mjSENS_GYRO, kinds.mjSENS_FRAMEQUAT])
+
+
+def _add_sensors(spec: mujoco.MjSpec, link: str, label: str, kinds: Sequence[mujoco.mjtSensor]) -> None:
+    bodies = {body.name: body for body in spec.bodies[1:]}
+    if link not in bodies:
+        raise unknown("link", link, bodies)
+    # A touch sensor counts the link's contacts inside its site, so the site is larger than any link.
+    site = bodies[link].add_site(name=f"{link}/{label}", size=[10, 10, 10], group=5)
+    for kind in kinds:
+        spec.add_sensor(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, objname=site.name)
+
+
+def _add_ground(spec: mujoco.MjSpec, boxes: Sequence[Box]) -> None:
+    spec.add_texture(
+        name="floor",
+        type=mujoco.mjtTexture.mjTEXTURE_2D,
+        builtin=mujoco.mjtBuiltin.mjBUILTIN_CHECKER,
+        rgb1=[0.78, 0.8, 0.82],
+        rgb2=[0.68, 0.7, 0.73],
+        width=64,
+        height=64,
+    )
+    material = spec.add_material(name="floor", texrepeat=[2, 2], texuniform=True)
+    material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = "floor"
+    world = spec.worldbody
+    world.add_light(type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, dir=[0.4, 0.3, -1], castshadow=False)
+    world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], material="floor", contype=0, conaffinity=1)
+    for box in boxes:
+        shade = 0.5 + 0.08 * sin(60 * (box.centre[2] + box.size[2] / 2))
+        world.add_geom(
+            type=mujoco.mjtGeom.mjGEOM_BOX,
+            pos=box.centre,
+            size=np.divide(box.size, 2),
+            quat=[cos(box.pitch / 2), 0, sin(box.pitch / 2), 0],
+            rgba=[shade, shade + 0.08, shade, 1],
+            contype=0,
+            conaffinity=1,
+        )

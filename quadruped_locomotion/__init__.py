@@ -1,0 +1,1 @@
+"""Walking for quadrupeds with twelve joints, under convex model-predictive control."""

@@ -1,0 +1,145 @@
+"""What a quadruped's YAML file holds. Legs are always in the order front left, front right, rear left, rear right."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator, model_validator
+
+from athletic.errors import UserError, unknown
+from athletic.paths import config_file
+from athletic.settings import Settings, merge, read_yaml, validate
+from hardware_interface.mujoco_world import SimulationSettings
+
+GAIN_SETS = ("damping", "posture", "walk")
+STAND = "stand"
+"""The gait that never lifts a foot. Every robot has it."""
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Amount = Annotated[float, Field(ge=0)]
+Pose = list[tuple[float, float, float]]
+
+
+class Gains(Settings):
+    kp: float = Field(ge=0, le=2000, description="N m/rad")
+    kd: float = Field(gt=0, le=100, description="N m s/rad")
+
+
+class Gait(Settings):
+    period: float = Field(ge=0.2, le=3, description="s")
+    duty: float = Field(ge=0.5, le=1, description="the share of the period that a foot is on the ground")
+    lift: tuple[Share, Share, Share, Share] = Field(description="the share of the period at which each leg lifts")
+    max_velocity: tuple[Amount, Amount, Amount] = Field(description="forward and sideways in m/s, turning in rad/s")
+    width: float = Field(1.0, gt=0, le=2, description="of the track, relative to the stance pose")
+
+
+class EstimatorSettings(Settings):
+    """The Kalman filter's standard deviations."""
+
+    acceleration: float = Field(0.02, gt=0, description="m/s per √s")
+    bias_drift: float = Field(0.002, gt=0, description="m/s² per √s")
+    foot_drift: float = Field(0.002, gt=0, description="m per √s, of a foot on the ground")
+    foot_position: float = Field(0.002, gt=0, description="m")
+    foot_velocity: float = Field(0.2, gt=0, description="m/s")
+    slip_speed: float = Field(0.3, gt=0, description="m/s; a loaded foot that seems to move faster is ignored")
+    settling_time: float = Field(0.02, ge=0, description="s after touchdown before a foot counts")
+
+
+class PlannerSettings(Settings):
+    """The MPC's limits, and its weights on squared errors in SI units."""
+
+    friction: float = Field(0.4, gt=0, le=2)
+    min_force: float = Field(0.04, ge=0, le=0.2, description="on one foot, as a share of the robot's weight")
+    max_force: float = Field(1.4, ge=0.5, le=10, description="on one foot, as a share of the robot's weight")
+    tilt: Amount = 50.0
+    yaw: Amount = 20.0
+    position: Amount = 20.0
+    height: Amount = 100.0
+    tilt_rate: Amount = 0.2
+    yaw_rate: Amount = 0.5
+    velocity: Amount = 2.0
+    climb_rate: Amount = 1.0
+    force: float = Field(0.004, gt=0, description="on force per unit of the robot's mass")
+
+
+class ControllerSettings(Settings):
+    command_timeout: float = Field(0.5, gt=0, description="s without a velocity command before the robot stops")
+    acceleration: float = Field(1.5, gt=0, description="m/s², towards the commanded velocity")
+    yaw_acceleration: float = Field(4.0, gt=0, description="rad/s²")
+    swing_height: float = Field(0.09, gt=0, le=0.5, description="m")
+    search_speed: float = Field(0.6, gt=0, description="m/s at which a late foot reaches down")
+    foothold_gain: float = Field(0.15, ge=0, le=1, description="m of step per m/s of velocity error")
+    delay: float = Field(0.004, ge=0, le=0.05, description="s from a measurement to its command taking effect")
+    plan_period: float = Field(0.02, ge=0.002, le=0.1, description="s between requests to the planner")
+    plan_step: float = Field(0.025, ge=0.01, le=0.1, description="s; the horizon has ten steps")
+    plan_timeout: float = Field(0.25, gt=0, description="s without a plan before the robot lies down")
+    load_time: float = Field(0.6, ge=0.1, description="s over which an unknown load is learnt")
+    posture_time: float = Field(1.5, ge=0.3, description="s to stand up or lie down")
+    max_tilt: float = Field(0.9, gt=0, le=1.5, description="rad, beyond which the robot has fallen")
+
+
+class TerrainSettings(Settings):
+    kind: Literal["flat", "slope", "rough", "stairs"] = "flat"
+    length: float = Field(12.0, ge=-500, le=500, description="m along x; if negative, it lies behind the robot")
+    width: float = Field(3.0, ge=1, le=20, description="m")
+    slope: float = Field(15.0, gt=0, le=45, description="degrees")
+    height: float = Field(0.05, gt=0, le=0.5, description="m, of a stair and of the highest tile")
+    tile: float = Field(0.2, ge=0.1, le=5, description="m")
+    tread: float = Field(0.28, ge=0.1, le=5, description="m")
+
+
+class QuadrupedSettings(Settings):
+    urdf: Path
+    imu: str
+    feet: tuple[str, str, str, str]
+    armature: float = Field(gt=0, le=10)
+    stance: Pose
+    folded: Pose
+    gains: dict[str, Gains]
+    gaits: dict[str, Gait]
+    gait: str = "trot"
+    contact_force: float = Field(0.1, gt=0, lt=0.25, description="share of the weight at which a foot is down")
+    estimator: EstimatorSettings = EstimatorSettings()
+    planner: PlannerSettings = PlannerSettings()
+    controller: ControllerSettings = ControllerSettings()
+    simulation: SimulationSettings = SimulationSettings()
+    terrain: TerrainSettings = TerrainSettings()
+
+    @field_validator("stance", "folded")
+    @classmethod
+    def _for_each_leg(cls, pose: Pose) -> Pose:
+        if len(pose) not in (1, 4):
+            raise ValueError("give one row of three angles for all legs, or four rows")
+        return pose * (4 // len(pose))
+
+    @field_validator("gains")
+    @classmethod
+    def _all_sets(cls, gains: dict[str, Gains]) -> dict[str, Gains]:
+        if missing := [name for name in GAIN_SETS if name not in gains]:
+            raise ValueError(f"the set {missing[0]!r} is missing")
+        if gains["damping"].kp:
+            raise ValueError("the set 'damping' must have kp 0")
+        return gains
+
+    @field_validator("gaits")
+    @classmethod
+    def _with_stand(cls, gaits: dict[str, Gait]) -> dict[str, Gait]:
+        return gaits | {STAND: Gait(period=0.4, duty=1, lift=(0, 0, 0, 0), max_velocity=(0, 0, 0))}
+
+    @model_validator(mode="after")
+    def _known_gait(self) -> "QuadrupedSettings":
+        if self.gait not in self.gaits:
+            raise ValueError(str(unknown("gait", self.gait, self.gaits)))
+        return self
+
+
+def load_settings(robot: str = "go2", *overrides: Mapping[str, Any]) -> QuadrupedSettings:
+    """The settings of a shipped robot, given by name, or of any other, given by the path of its YAML file."""
+    shipped = {path.stem: path for path in sorted(config_file("quadruped").glob("*.yaml"))}
+    path = shipped.get(robot.lower(), Path(robot))
+    if not path.suffix and not path.is_file():
+        raise UserError(f"{unknown('robot', robot, shipped)} Or give the path of a YAML file.")
+    values = merge(read_yaml(path), *overrides)
+    if isinstance(values.get("urdf"), str):
+        values["urdf"] = path.parent / Path(values["urdf"]).expanduser()
+    return validate(QuadrupedSettings, values)

@@ -1,0 +1,72 @@
+"""The ground, as boxes on a floor. It is flat around the origin, where the robot starts, and runs along x."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from math import ceil, cos, radians, sin
+
+import numpy as np
+
+from athletic.errors import UserError
+from hardware_interface.mujoco_world import Box
+from quadruped_locomotion.settings import TerrainSettings
+
+START = (0.8, 1.1)
+"""The range of distances in m at which a course begins."""
+RAMP_RUN = 3.0
+STAIRS_IN_FLIGHT = 8
+LANDING = 1.0
+THICKNESS = 0.2
+MAX_BOXES = 20_000
+
+
+def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
+    """The seed sets where the course begins, and the heights of tiles. Slopes and stairs go up, down, up and so on."""
+    if settings.kind == "flat":
+        return []
+    random = np.random.default_rng([seed, 1])
+    start, end = random.uniform(*START), abs(settings.length)
+    if settings.kind == "rough":
+        boxes = list(_tiles(settings, start, end, random))
+    else:
+        boxes = list((_ramps if settings.kind == "slope" else _stairs)(settings, start, end))
+    if settings.length < 0:
+        return [Box((-box.centre[0], *box.centre[1:]), box.size, -box.pitch) for box in boxes]
+    return boxes
+
+
+def _block(x: float, y: float, top: float, length: float, width: float) -> Box:
+    """From x forwards, centred on y, and sunk into the floor."""
+    return Box((x + length / 2, y, (top - THICKNESS) / 2), (length, width, top + THICKNESS))
+
+
+def _tiles(settings: TerrainSettings, start: float, end: float, random: np.random.Generator) -> Iterator[Box]:
+    tile = settings.tile
+    rows, columns = max(ceil((end - start) / tile), 0), ceil(settings.width / tile)
+    if rows * columns > MAX_BOXES:
+        raise UserError(f"{end:.0f} m of rough ground needs {rows * columns} tiles; at most {MAX_BOXES} are allowed")
+    side = (random.uniform() - columns / 2) * tile
+    for (row, column), top in np.ndenumerate(random.uniform(0, settings.height, (rows, columns))):
+        yield _block(start + row * tile, side + column * tile, top, tile, tile)
+
+
+def _ramps(settings: TerrainSettings, x: float, end: float) -> Iterator[Box]:
+    angle = radians(settings.slope)
+    length, top = RAMP_RUN / cos(angle), RAMP_RUN * sin(angle) / cos(angle)
+    for sign in cycle((1, -1)):
+        if x >= end:
+            return
+        centre = (x + RAMP_RUN / 2 + sign * sin(angle) * THICKNESS / 2, 0.0, (top - cos(angle) * THICKNESS) / 2)
+        yield Box(centre, (length, settings.width, THICKNESS), -sign * angle)
+        if sign > 0:
+            yield _block(x + RAMP_RUN, 0.0, top, LANDING, settings.width)
+        x += RAMP_RUN + LANDING
+
+
+def _stairs(settings: TerrainSettings, x: float, end: float) -> Iterator[Box]:
+    for level in cycle([*range(1, STAIRS_IN_FLIGHT), *range(STAIRS_IN_FLIGHT, -1, -1)]):
+        if x >= end:
+            return
+        length = LANDING if level in (0, STAIRS_IN_FLIGHT) else settings.tread
+        if level:
+            yield _block(x, 0.0, level * settings.height, length, settings.width)
+        x += length
