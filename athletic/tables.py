@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -16,6 +17,11 @@ MAX_FILE_BYTES = 1_000_000_000
 MAX_LINES_ABOVE_HEADER = 100
 ROWS_AT_ONCE = 10_000
 SEPARATORS = ",;\t| "
+# Only SI units are passed over: a column in degrees or milliseconds must not be read as if it had none.
+_UNIT = r"(?:s|sec|m|m/s|rad|rad/s|n[ *.\N{MIDDLE DOT}]?m|-)"
+_UNIT_CELL = re.compile(rf"[\[(]?{_UNIT}?[\])]?", re.IGNORECASE)
+_UNIT_SUFFIX = re.compile(rf"[\[(]{_UNIT}[\])]\s*$", re.IGNORECASE)
+_SPREADSHEET_ERROR = re.compile(r"#[^\s\d.+-]\S+")
 
 Columns = Mapping[str, Sequence[str]]
 
@@ -23,7 +29,8 @@ Columns = Mapping[str, Sequence[str]]
 def read_columns(path: Path, columns: Columns, optional: Collection[str] = ()) -> dict[str, Array]:
     """Read the wanted columns, each given with the header names it may have, in order of preference.
 
-    The separator, the decimal mark, letter case, column order, empty rows and lines above the header do not matter.
+    The separator, the decimal mark, letter case, column order, empty rows, lines above the header and stated SI units
+    do not matter.
     The `optional` columns are left out if the file lacks them, and their empty cells read as NaN.
     """
     if not path.is_file():
@@ -76,7 +83,7 @@ def _find_header(
 
 
 def _plain_name(cell: str) -> str:
-    return "_".join(cell.lower().replace("-", " ").split())
+    return "_".join(_UNIT_SUFFIX.sub("", cell).lower().replace("-", " ").split())
 
 
 def _rows(
@@ -92,7 +99,9 @@ def _rows(
     marks: set[str] = set()
     try:
         for cells in reader:
-            if not any(map(str.strip, cells)) or cells[0].startswith("#"):
+            if not any(map(str.strip, cells)) or _is_comment(cells, width):
+                continue
+            if reader.line_num == 1 and all(_UNIT_CELL.fullmatch(cell.strip()) for cell in cells):
                 continue
             if len(cells) < width or any(map(str.strip, cells[width:])):
                 raise ValueError(f"{len(cells)} cells under a header of {width}; is the file cut short or edited?")
@@ -107,6 +116,11 @@ def _rows(
             ]
     except (ValueError, csv.Error) as error:
         raise UserError(f"{path}, line {header_line + reader.line_num}: {error}") from None
+
+
+def _is_comment(cells: list[str], width: int) -> bool:
+    """A full row that starts with the like of #N/A or #REF! is data gone wrong, and no comment."""
+    return cells[0].startswith("#") and not (len(cells) >= width and _SPREADSHEET_ERROR.fullmatch(cells[0]))
 
 
 def _number(cell: str, column: str) -> float:

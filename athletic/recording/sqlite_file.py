@@ -31,7 +31,7 @@ class SqliteFile(DataFile):
                 self._read_topics(database)
                 yield from self._read_messages(database, wanted)
             self.finished = not self._journals()
-        except (sqlite3.Error, zstandard.ZstdError) as error:
+        except (sqlite3.Error, UnicodeDecodeError, zstandard.ZstdError) as error:
             self.damage.append(f"{self.path.name} cannot be read to its end: {error}")
 
     def _journals(self) -> list[Path]:
@@ -51,6 +51,7 @@ class SqliteFile(DataFile):
             for journal in self._journals():
                 shutil.copyfile(journal, f"{copy}-{journal.name.rpartition('-')[2]}")
             database = sqlite3.connect(copy)
+        database.text_factory = lambda text: text.decode(errors="replace")
         # Without this, sqlite refuses a file that is shorter than its header says, though its pages are sound.
         database.execute("PRAGMA writable_schema = ON")
         return database
