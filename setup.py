@@ -45,6 +45,8 @@ setup(
             *(f"ros-{name}==5.5.1; {WHEELS_EXIST}" for name in MESSAGES),
         ],
         "can": ["python-can>=4.5", "pyserial>=3.5"],
+        # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
+        "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
@@ -55,6 +57,7 @@ setup(
         "athletic.commands": [
             "bag = athletic.recording.cli:app",
             "pendulum = double_pendulum_control.cli:app",
+            "quadruped = quadruped_locomotion.cli:app",
         ],
         "athletic.robots": [
             "pendulum = double_pendulum_control.graph:ROBOT",

@@ -55,9 +55,10 @@ def assign(record: Any, name: str, value: Any) -> None:
         record[name] = value
 
 
-def copy(record: T) -> T:
+def copy(original: T) -> T:
     """An independent record with the same content."""
-    return cast(T, np.array([record])[0])
+    record = cast(np.record, original)
+    return cast(T, np.frombuffer(bytearray(record.tobytes()), record.dtype)[0])
 
 
 def _structure(fields: dict[str, Any]) -> np.dtype:

@@ -157,6 +157,9 @@ class MujocoBackend:
             data.qpos[2] -= self._clearance()
         mujoco.mj_forward(model, data)
 
+    def now(self) -> int:
+        return int(self.plant.bench.stamp)
+
     def exchange(self, command: MotorCommand) -> Measurement:
         plant, bench = self.plant, self.plant.bench
         plant.command[:] = command.position, command.velocity, command.effort, command.kp, command.kd

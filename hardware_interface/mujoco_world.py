@@ -115,7 +115,9 @@ def _add_robot(spec: mujoco.MjSpec, mechanism: Mechanism, settings: SimulationSe
         _add_sensors(spec, link, "touch", [mujoco.mjtSensor.mjSENS_TOUCH])
     if mechanism.imu:
         kinds = mujoco.mjtSensor
-        _add_sensors(spec, mechanism.imu, "imu", [kinds.mjSENS_ACCELEROMETER, kinds.mjSENS_GYRO, kinds.mjSENS_FRAMEQUAT])
+        _add_sensors(
+            spec, mechanism.imu, "imu", [kinds.mjSENS_ACCELEROMETER, kinds.mjSENS_GYRO, kinds.mjSENS_FRAMEQUAT]
+        )
 
 
 def _add_sensors(spec: mujoco.MjSpec, link: str, label: str, kinds: Sequence[mujoco.mjtSensor]) -> None:

@@ -45,7 +45,9 @@ class LegController:
         After `hold` seconds (by default `command_timeout`) with no other call, the robot stops and stands.
         """
         self.state.wanted_velocity = _finite("velocity", (forward, left, turn))
-        self.state.wanted_until = self.state.time + (self._settings.controller.command_timeout if hold is None else hold)
+        self.state.wanted_until = self.state.time + (
+            self._settings.controller.command_timeout if hold is None else hold
+        )
 
     def set_gait(self, name: str) -> None:
         """Change gait. A walking robot slows to a stop first, and then goes on."""
@@ -76,11 +78,25 @@ class LegController:
         """Also after a fall, once the robot is the right way up."""
         if self.mode == Mode.FALLEN:
             self.state.mode = Mode.RESTING
-        self.state.wants_up = True
+        self.state.wants_up, self.state.planner_lost = True, False
 
     def lie_down(self) -> None:
         """Stop, lower the body, and rest in damping."""
         self.state.wants_up = False
+
+    def rest(self) -> None:
+        """Go to damping at once, as when the motors have been stopped from elsewhere."""
+        self.state.mode, self.state.wants_up = Mode.RESTING, False
+
+    @property
+    def planner_lost(self) -> bool:
+        """Whether the robot lay down unasked, because no plan came for `plan_timeout`."""
+        return bool(self.state.planner_lost)
+
+    @property
+    def forces(self) -> Array:
+        """(4, 3): the ground forces in odom with which the newest plan begins."""
+        return self.state.plan.forces[0] * (self.mode == Mode.ACTIVE)
 
     @property
     def mode(self) -> Mode:

@@ -9,8 +9,6 @@ from quadruped_locomotion.walker import Walker
 
 EARLIEST_TOUCHDOWN = 0.6
 """The share of a swing after which a force on the foot ends it."""
-SEARCH_DEPTH = 0.3
-"""How far a late foot reaches below its foothold, in body heights."""
 REACH = 0.7
 """How far a foothold may be from its place under the hip, in body heights."""
 CALM_SPEED = 0.25
@@ -28,10 +26,10 @@ def advance_gait(w: Walker, foot_force: Array, dt: float) -> bool:
         if w.swinging[leg]:
             overdue = now - w.lands_at[leg]
             descends = now > w.lifted_at[leg] + EARLIEST_TOUCHDOWN * (w.lands_at[leg] - w.lifted_at[leg])
-            if (touches and descends) or overdue * w.settings.search_speed > SEARCH_DEPTH * w.body.height:
+            if (touches and descends) or overdue > w.settings.search_time:
                 w.swinging[leg], w.given[leg], changed = False, False, True
             else:
-                airborne, late = True, late or overdue > 0
+                airborne, late = True, late or 0 < overdue < w.settings.max_wait
         if not w.swinging[leg]:
             put(w.footprints[leg], vector(w.feet[leg]))
 
@@ -66,6 +64,8 @@ def advance_gait(w: Walker, foot_force: Array, dt: float) -> bool:
             put(w.footholds[leg], vector(w.footprints[leg]))
         elif landing > now:
             put(w.footholds[leg], _foothold(w, leg, landing - now))
+        elif not w.given[leg]:
+            put(w.footholds[leg], along(vector(w.footholds[leg]), drift, dt))
     return changed
 
 
@@ -73,7 +73,11 @@ def advance_gait(w: Walker, foot_force: Array, dt: float) -> bool:
 def _foothold(w: Walker, leg: int, ahead: float) -> Vector:
     """Raibert's rule: under the hip at mid-stance, moved to catch a velocity error and to lean into a turn."""
     body, midstance = w.body, ahead + 0.5 * w.gait.duty * w.gait.period
-    offset = (body.stance_feet[leg, 0] - body.centre[0], (body.stance_feet[leg, 1] - body.centre[1]) * w.gait.width, 0.0)
+    offset = (
+        body.stance_feet[leg, 0] - body.centre[0],
+        (body.stance_feet[leg, 1] - body.centre[1]) * w.gait.width,
+        0.0,
+    )
     hip = add(vector(w.state[1]), turn(offset, w.state[0, 2] + w.pace[2] * midstance))
     hip = along(hip, travel(w, 0.5 * midstance), midstance)
     wanted = travel(w, 0.0)

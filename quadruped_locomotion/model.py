@@ -126,7 +126,9 @@ def _check(robot: Quadruped) -> None:
         for label, angle in (("stance", body.stance[j]), ("folded", body.folded[j])):
             if not body.lower[j] <= angle <= body.upper[j]:
                 raise UserError(f"{label}: {name} at {angle} is outside its range, {body.lower[j]} to {body.upper[j]}")
-    if not np.array_equal(np.sign(body.stance_feet - body.centre), [[1, 1, -1], [1, -1, -1], [-1, 1, -1], [-1, -1, -1]]):
+    if not np.array_equal(
+        np.sign(body.stance_feet - body.centre), [[1, 1, -1], [1, -1, -1], [-1, 1, -1], [-1, -1, -1]]
+    ):
         raise UserError("feet: in the stance pose they must be front left, front right, rear left and rear right")
     if np.ptp(body.stance_feet[:, 2]) > 0.1 * body.height:
         raise UserError("stance: the four feet must be level")

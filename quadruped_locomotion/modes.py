@@ -60,7 +60,7 @@ def control(w: Walker, legs: Legs, estimate: Estimate) -> bool:
     w.time, command.stamp = w.time + dt, legs.stamp
     _look_ahead(w, legs, estimate, age + s.delay)
 
-    mode = _next_mode(w)
+    mode = _next_mode(w, legs)
     if mode != w.mode:
         w.mode, w.mode_since = mode, w.time
         for j in range(12):
@@ -118,7 +118,7 @@ def _look_ahead(w: Walker, legs: Legs, estimate: Estimate, ahead: float) -> None
 
 
 @compiled
-def _next_mode(w: Walker) -> int:
+def _next_mode(w: Walker, legs: Legs) -> int:
     s, mode, done = w.settings, w.mode, w.time - w.mode_since >= w.settings.posture_time
     if mode == Mode.FALLEN or (mode == Mode.RESTING and not w.wants_up):
         return mode
@@ -130,13 +130,19 @@ def _next_mode(w: Walker) -> int:
         away = 0.0
         for j in range(12):
             away = max(away, abs(w.angles[j] - w.body.stance[j]))
-        return Mode.ACTIVE.value if away < NEAR_STANCE else Mode.RISING.value
+        w.folds_first = away > NEAR_STANCE
+        return Mode.RISING.value
     if mode == Mode.RISING:
-        return Mode.LOWERING.value if not w.wants_up else Mode.ACTIVE.value if done else mode
+        # A robot that hangs in a harness holds the stance pose until it is set down.
+        loaded = 0
+        for leg in range(4):
+            loaded += legs.foot_force[leg] > w.body.contact_force
+        ready = loaded >= 3 and (done or not w.folds_first)
+        return Mode.LOWERING.value if not w.wants_up else Mode.ACTIVE.value if ready else mode
     if mode == Mode.LOWERING:
         return Mode.RESTING.value if done else mode
     if w.time - w.planned_at > s.plan_timeout:
-        w.wants_up = False
+        w.wants_up, w.planner_lost = False, True
         return Mode.LOWERING.value
     still = not w.stepping and w.swinging[0] + w.swinging[1] + w.swinging[2] + w.swinging[3] == 0
     return Mode.LOWERING.value if still and not w.wants_up else mode
@@ -165,7 +171,9 @@ def _move_joints(w: Walker) -> None:
     body, command, duration = w.body, w.command, w.settings.posture_time
     progress = (w.time - w.mode_since) / duration
     start, end, begins, share = w.start_pose, body.folded, 0.0, 1.0
-    if w.mode == Mode.RISING:
+    if w.mode == Mode.RISING and not w.folds_first:
+        end = body.stance
+    elif w.mode == Mode.RISING:
         share = 0.4
         if progress > share:
             start, end, begins, share = body.folded, body.stance, share, 1 - share

@@ -132,7 +132,11 @@ def _condense(mpc: Mpc, request: Request, hessian: Array) -> None:
             mpc.gradient[a] = -s.force * durations[j] * share
         for k in range(j, HORIZON):
             since = ends[k] - middles[j]
-            span, lag, lag_squared = span + durations[k], lag + durations[k] * since, lag_squared + durations[k] * since * since
+            span, lag, lag_squared = (
+                span + durations[k],
+                lag + durations[k] * since,
+                lag_squared + durations[k] * since * since,
+            )
             for c in range(6):
                 pull = on_pose[c] * since * mpc.errors[k, 0, c] + on_rate[c] * mpc.errors[k, 1, c]
                 for a in range(first[j], first[j + 1]):

@@ -48,16 +48,16 @@ class EstimatorSettings(Settings):
 class PlannerSettings(Settings):
     """The MPC's limits, and its weights on squared errors in SI units."""
 
-    friction: float = Field(0.4, gt=0, le=2)
+    friction: float = Field(0.45, gt=0, le=2)
     min_force: float = Field(0.04, ge=0, le=0.2, description="on one foot, as a share of the robot's weight")
     max_force: float = Field(1.4, ge=0.5, le=10, description="on one foot, as a share of the robot's weight")
     tilt: Amount = 50.0
     yaw: Amount = 20.0
     position: Amount = 20.0
-    height: Amount = 100.0
+    height: Amount = 200.0
     tilt_rate: Amount = 0.2
     yaw_rate: Amount = 0.5
-    velocity: Amount = 2.0
+    velocity: Amount = 4.0
     climb_rate: Amount = 1.0
     force: float = Field(0.004, gt=0, description="on force per unit of the robot's mass")
 
@@ -66,8 +66,11 @@ class ControllerSettings(Settings):
     command_timeout: float = Field(0.5, gt=0, description="s without a velocity command before the robot stops")
     acceleration: float = Field(1.5, gt=0, description="m/s², towards the commanded velocity")
     yaw_acceleration: float = Field(4.0, gt=0, description="rad/s²")
-    swing_height: float = Field(0.09, gt=0, le=0.5, description="m")
-    search_speed: float = Field(0.6, gt=0, description="m/s at which a late foot reaches down")
+    swing_height: float = Field(0.08, gt=0, le=0.5, description="m")
+    landing_speed: float = Field(0.6, ge=0, le=2, description="m/s at which a foot comes down on its foothold")
+    search_acceleration: float = Field(20.0, gt=0, description="m/s² with which a late foot reaches further down")
+    search_time: float = Field(0.08, ge=0, le=0.5, description="s after which a late foot is taken to be down")
+    max_wait: float = Field(0.02, ge=0, le=0.5, description="s for which a late foot keeps the others on the ground")
     foothold_gain: float = Field(0.15, ge=0, le=1, description="m of step per m/s of velocity error")
     delay: float = Field(0.004, ge=0, le=0.05, description="s from a measurement to its command taking effect")
     plan_period: float = Field(0.02, ge=0.002, le=0.1, description="s between requests to the planner")

@@ -57,7 +57,14 @@ class Wiring(Record):
 
 @compiled
 def _run(
-    plant: Plant, random: np.random.Generator, f: Filter, w: Walker, mpc: Mpc, wires: Wiring, log: np.recarray, cycles: int
+    plant: Plant,
+    random: np.random.Generator,
+    f: Filter,
+    w: Walker,
+    mpc: Mpc,
+    wires: Wiring,
+    log: np.recarray,
+    cycles: int,
 ) -> None:
     """Each sample of `log` is taken after that many more cycles."""
     legs, imu, bench, command = wires.legs, wires.imu, plant.bench, w.command
@@ -106,7 +113,9 @@ def _run(
 class Simulation:
     """Tell `controller` what to do, then call `advance`, in turns."""
 
-    def __init__(self, robot: Quadruped, seed: int = 0, boxes: Sequence[Box] | None = None, lying: bool = False) -> None:
+    def __init__(
+        self, robot: Quadruped, seed: int = 0, boxes: Sequence[Box] | None = None, lying: bool = False
+    ) -> None:
         """The robot starts standing, or else lying at rest, on the terrain of its settings or on the given boxes."""
         settings, pose = robot.settings, robot.body.folded if lying else robot.body.stance
         self.robot = robot

@@ -32,10 +32,13 @@ FRICTION_SPEED = 0.5
 
 @compiled
 def swing_path(w: Walker, leg: int) -> tuple[Vector, Vector, Vector]:
-    """The foot's position, velocity and acceleration. It arrives at the search speed, and goes on down if late."""
-    start, end, speed = vector(w.footprints[leg]), vector(w.footholds[leg]), w.settings.search_speed
+    """The foot's position, velocity and acceleration. It arrives at the landing speed, and goes on down if late."""
+    start, end, speed = vector(w.footprints[leg]), vector(w.footholds[leg]), w.settings.landing_speed
     if w.time >= w.lands_at[leg]:
-        return along(end, UP, -speed * (w.time - w.lands_at[leg])), scale(UP, -speed), ZERO
+        late, fall = w.time - w.lands_at[leg], w.settings.search_acceleration
+        drift = ZERO if w.given[leg] else (w.smooth_velocity[0], w.smooth_velocity[1], 0.0)
+        depth = late * (speed + 0.5 * fall * late)
+        return along(end, UP, -depth), along(drift, UP, -speed - fall * late), scale(UP, -fall)
     duration = w.lands_at[leg] - w.lifted_at[leg]
     s, stride = (w.time - w.lifted_at[leg]) / duration, sub(end, start)
     height = w.given_heights[leg] if w.given[leg] else w.settings.swing_height

@@ -19,6 +19,8 @@ class Walker(Record):
     mode_since: float
     start_pose: Array = floats(12)
     """The joint angles when the mode began."""
+    folds_first: bool
+    planner_lost: bool
 
     # What is asked for.
     wants_up: bool

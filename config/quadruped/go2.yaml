@@ -5,7 +5,7 @@ feet: [FL_foot, FR_foot, RL_foot, RR_foot]  # front left, front right, rear left
 armature: 0.01  # kg m²
 
 # Joint angles from hip to knee, in rad: one row for all legs, or a row for each.
-stance: [[0.0, 0.83, -1.66]]
+stance: [[0.0, 0.9, -1.8]]
 folded: [[0.0, 1.36, -2.65]]
 
 # N m/rad and N m s/rad. A command names one of these sets.
@@ -16,6 +16,6 @@ gains:
 
 # A leg lifts at its share of the period, and is on the ground for the share `duty`.
 gaits:
-  trot: {period: 0.4, duty: 0.55, lift: [0.0, 0.5, 0.5, 0.0], max_velocity: [1.5, 0.5, 1.5]}
+  trot: {period: 0.36, duty: 0.55, lift: [0.0, 0.5, 0.5, 0.0], max_velocity: [1.5, 0.5, 1.5]}
   walk: {period: 0.68, duty: 0.75, lift: [0.25, 0.75, 0.0, 0.5], max_velocity: [0.5, 0.25, 0.8]}
   pace: {period: 0.36, duty: 0.58, lift: [0.0, 0.5, 0.0, 0.5], max_velocity: [1.0, 0.25, 0.8], width: 0.6}

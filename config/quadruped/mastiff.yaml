@@ -13,7 +13,7 @@ gains:
   damping: {kp: 0.0, kd: 10.0}
 
 gaits:
-  trot: {period: 0.5, duty: 0.55, lift: [0.0, 0.5, 0.5, 0.0], max_velocity: [1.5, 0.5, 1.2]}
+  trot: {period: 0.5, duty: 0.55, lift: [0.0, 0.5, 0.5, 0.0], max_velocity: [1.5, 0.5, 1.5]}
   walk: {period: 0.84, duty: 0.75, lift: [0.25, 0.75, 0.0, 0.5], max_velocity: [0.5, 0.25, 0.6]}
   pace: {period: 0.44, duty: 0.58, lift: [0.0, 0.5, 0.0, 0.5], max_velocity: [1.0, 0.25, 0.6], width: 0.6}
 

@@ -1,0 +1,73 @@
+"""One simulated run at a constant command, and its figures."""
+
+import time
+from collections.abc import Mapping, Sequence
+from math import copysign
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from athletic.errors import UserError
+from quadruped_locomotion.model import load_quadruped
+from quadruped_locomotion.settings import load_settings
+from quadruped_locomotion.simulation import Simulation
+
+DURATIONS = (0.1, 3600.0)
+SETTLING_TIME = 2.0
+"""The start of a run, in s, that `mean_speed` leaves out; at most half of the run."""
+SLICE = 0.5
+"""Seconds simulated between looks at the progress bar, at Ctrl-C and for a fall."""
+
+
+class Trial:
+    def __init__(
+        self,
+        robot: str,
+        overrides: Sequence[Mapping[str, Any]],
+        velocity: tuple[float, float, float],
+        duration: float,
+        seed: int,
+    ) -> None:
+        """`velocity` is forward, left and turning. The terrain is made as long as the run needs."""
+        if not DURATIONS[0] <= duration <= DURATIONS[1]:
+            raise UserError(f"the duration must be from {DURATIONS[0]:g} to {DURATIONS[1]:g} s, not {duration}")
+        settings = load_settings(robot, *overrides)
+        limits = settings.gaits[settings.gait].max_velocity
+        for name, value, limit in zip(("speed", "sideways", "turn"), velocity, limits, strict=True):
+            if not abs(value) <= limit:
+                raise UserError(f"--{name} {value:g} is beyond {limit:g}, the max_velocity of the gait {settings.gait}")
+        if "length" not in settings.terrain.model_fields_set and settings.terrain.kind != "flat":
+            length = copysign(abs(velocity[0]) * duration + 2, velocity[0])
+            settings = load_settings(robot, *overrides, {"terrain": {"length": length}})
+        self.duration = duration
+        self.simulation = Simulation(load_quadruped(settings), seed)
+        self.simulation.controller.set_velocity(*velocity, hold=duration)
+
+    def run(self) -> tuple[np.recarray, dict[str, Any]]:
+        """The samples up to the end or to a fall, and the figures, all from the simulator's truth."""
+        simulation, console, slices, elapsed = self.simulation, Console(stderr=True), [], 0.0
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+            task = progress.add_task("Compiling (on the first run only)", total=None)
+            simulation.advance(0)
+            for start in np.arange(0, self.duration, SLICE):
+                progress.update(task, description="Walking", completed=start, total=self.duration)
+                began = time.perf_counter()
+                slices.append(simulation.advance(min(SLICE, self.duration - start)))
+                elapsed += time.perf_counter() - began
+                if simulation.fell:
+                    break
+        log = np.concatenate(slices).view(np.recarray)
+        if not np.isfinite(log.velocity).all() or np.abs(log.velocity).max() > 1e3:
+            raise UserError("the simulation diverged; lower the gains or raise the armature")
+        forward, left, turning = log.velocity[log.time >= min(SETTLING_TIME, log.time[-1] / 2)].mean(axis=0)
+        return log, {
+            "fell": simulation.fell,
+            "mean_speed": float(forward),
+            "distance": float(np.linalg.norm(log.position[-1, :2])),
+            "realtime_factor": float(log.time[-1] / elapsed),
+            "mean_sideways": float(left),
+            "mean_turn": float(turning),
+            "odometry_error": float(np.linalg.norm(log.estimated_position[-1] - log.position[-1])),
+        }
