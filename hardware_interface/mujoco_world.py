@@ -86,7 +86,10 @@ def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Seque
         spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
         spec.option.impratio = 100
         off = mujoco.mjtDisableBit
-        spec.option.disableflags |= off.mjDSBL_ISLAND | off.mjDSBL_AUTORESET | off.mjDSBL_EULERDAMP
+        spec.option.disableflags |= off.mjDSBL_AUTORESET | off.mjDSBL_EULERDAMP
+        # With sleeping enabled MuJoCo leaves the ground out of its kinematics; with no tolerance nothing else sleeps.
+        spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
+        spec.option.sleep_tolerance = 0
         return spec.compile()
     except ValueError as error:
         raise UserError(f"MuJoCo cannot load {mechanism.urdf}: {' '.join(str(error).split())}") from None
