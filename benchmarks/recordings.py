@@ -2,7 +2,8 @@
 
     python benchmarks/recordings.py [--minutes 10] [--json]
 
-The recording has the pendulum graph's five control topics. Each reader runs in a new process, after its imports.
+The recording has the pendulum graph's five control topics. Each time is the best of three new processes,
+not counting their imports. The longer recording needs 2.5 GB of temporary disk space.
 """
 
 import argparse
@@ -29,6 +30,7 @@ from athletic.recording.writer import BagWriter
 TOPICS = dict.fromkeys(["/joint_states", "/state"], JOINT_STATE) | dict.fromkeys(
     ["/policy_commands", "/joint_commands", "/applied_commands"], JOINT_TRAJECTORY
 )
+TRIES = 3
 MARK = 12345.678
 
 
@@ -89,7 +91,12 @@ def measure(read: Callable[[Path], list[Array]], folder: Path, cycles: int) -> d
     seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
     if len(efforts) != len(TOPICS) or not all(np.array_equal(effort, np.arange(cycles)) for effort in efforts):
         raise RuntimeError(f"{read.__name__} did not return what was recorded")
-    return {"seconds": round(seconds, 2), "peak_mb": round(peak)}
+    return {"seconds": round(seconds, 3), "peak_mb": round(peak)}
+
+
+def in_new_process(read: Callable[[Path], list[Array]], folder: Path, cycles: int) -> dict[str, float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure, read, folder, cycles).result()
 
 
 def main() -> None:
@@ -106,8 +113,8 @@ def main() -> None:
         with TemporaryDirectory() as scratch:
             record(Path(scratch), cycles)
             for read in readers:
-                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                    figures = process.submit(measure, read, Path(scratch), cycles).result()
+                tries = [in_new_process(read, Path(scratch), cycles) for _ in range(TRIES)]
+                figures = min(tries, key=lambda figures: figures["seconds"])
                 rows.append({"reader": read.__name__.removeprefix("with_"), "minutes": minutes, **figures})
     peer, short, long = rows
     ratios = {

@@ -124,8 +124,7 @@ def _active_rows(measured: Series, joints: tuple[str, ...]) -> tuple[Series, Int
 
 
 def _align(other: Series, measured: Series, run: Integers, joints: tuple[str, ...]) -> Aligned:
-    if other.standby.any():
-        other = other.rows(~other.standby)
+    other = other.rows(~other.standby)
     if not _share_a_clock(other, measured):
         other, measured = replace(other, stamp=other.received), replace(measured, stamp=measured.received)
     other = other.rows(np.argsort(other.stamp, kind="stable"))
@@ -139,7 +138,9 @@ def _align(other: Series, measured: Series, run: Integers, joints: tuple[str, ..
 
     rows = latest(np.arange(len(other.stamp)))
     tables = {field: other.columns(field, joints) for field in other.values}
-    values = {field: np.where(rows[:, None] >= 0, table[rows], np.nan) for field, table in tables.items()}
+    values = {field: table.take(rows, axis=0) for field, table in tables.items()}
+    for table in values.values():
+        table[rows < 0] = np.nan
     for column in range(len(joints) if tables else 0):
         # A message that names only some joints leaves the others as they were.
         named = np.flatnonzero(np.any([~np.isnan(table[:, column]) for table in tables.values()], axis=0))
@@ -154,7 +155,7 @@ def _share_a_clock(other: Series, measured: Series) -> bool:
     """Whether header stamps can be compared; if not, receive times are."""
     if not (_is_stamped(other) and _is_stamped(measured)) or np.any(np.diff(measured.stamp) < -CLOCK_RESET_NS):
         return False
-    offsets = [np.median(series.received - series.stamp) for series in (other, measured)]
+    offsets = [int(series.received[-1]) - int(series.stamp[-1]) for series in (other, measured)]
     overlap = other.stamp.min() <= measured.stamp.max() and measured.stamp.min() <= other.stamp.max()
     if len(other.stamp) == 1 and not other.stamp[0]:
         overlap = measured.stamp[0] == 0

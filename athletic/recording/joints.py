@@ -39,11 +39,16 @@ class Series:
     """(n, joints) for each of `FIELDS` that some message has; NaN where a message lacks the joint or the field."""
 
     def rows(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> "Series":
+        """A selection, by a mask or by row numbers. Selecting everything in order copies nothing."""
+        if len(which) == len(self.stamp) and (which.all() if which.dtype == bool else np.all(which[1:] > which[:-1])):
+            return self
         values = {field: table[which] for field, table in self.values.items()}
         return Series(self.joints, self.stamp[which], self.received[which], self.standby[which], values)
 
     def columns(self, field: str, joints: tuple[str, ...]) -> Array:
         """(n, len(joints)), matched by name."""
+        if joints == self.joints and field in self.values:
+            return self.values[field]
         table = np.full((len(self.stamp), len(joints)), np.nan)
         for column, joint in enumerate(joints):
             if field in self.values and joint in self.joints:
@@ -53,22 +58,47 @@ class Series:
 
 def read_series(bag: Bag) -> dict[str, Series]:
     """Every joint topic that has messages, in stored order."""
-    parts: dict[str, list[Series]] = defaultdict(list)
+    piles: dict[str, list[_Pile]] = defaultdict(list)
     for batch in bag.batches(_has_joints):
         for topic, messages in batch.by_topic():
             if _has_joints(topic):
                 try:
-                    parts[topic.name].append(_decode(messages.uncompressed(), topic.type))
+                    part = _decode(messages.uncompressed(), topic.type)
                 except ValueError as error:
                     raise UserError(f"{bag.path}: {topic.name} has a bad {topic.type} message: {error}") from None
+                if not piles[topic.name] or not piles[topic.name][-1].takes(part):
+                    piles[topic.name].append(_Pile(part))
+                piles[topic.name][-1].add(part)
     try:
-        return {name: _concatenate(parts.pop(name)) for name in list(parts)}
+        return {name: _concatenate([pile.series() for pile in piles.pop(name)]) for name in list(piles)}
     except ValueError as error:
         raise UserError(f"{bag.path}: {error}") from None
 
 
 def _has_joints(topic: Topic) -> bool:
     return topic.type in (JOINT_STATE, JOINT_TRAJECTORY) and topic.encoding == "cdr"
+
+
+class _Pile:
+    """Successive parts with the same joints and fields, in buffers that grow in place, so that none is held twice."""
+
+    def __init__(self, first: Series) -> None:
+        self._joints, self._fields = first.joints, list(first.values)
+        self._buffers = [bytearray() for _ in range(3 + len(self._fields))]
+
+    def takes(self, part: Series) -> bool:
+        return (part.joints, list(part.values)) == (self._joints, self._fields)
+
+    def add(self, part: Series) -> None:
+        arrays: list[NDArray] = [part.stamp, part.received, part.standby, *part.values.values()]
+        for buffer, array in zip(self._buffers, arrays, strict=True):
+            buffer += array.tobytes()
+
+    def series(self) -> Series:
+        stamp, received, standby, *tables = self._buffers
+        arrays = (np.frombuffer(table).reshape(-1, len(self._joints)) for table in tables)
+        times = np.frombuffer(stamp, np.int64), np.frombuffer(received, np.int64)
+        return Series(self._joints, *times, np.frombuffer(standby, bool), dict(zip(self._fields, arrays, strict=True)))
 
 
 class _Layout:
@@ -121,7 +151,7 @@ class _Layout:
         seconds, nanoseconds = numbers(slice(4, 8), "i4")[:, 0], numbers(slice(8, 12), "u4")[:, 0]
         frames, mark = matrix[:, self.frame], np.frombuffer(STANDBY.encode() + b"\0", np.uint8)
         standby = np.all(frames == mark, axis=1) if frames.shape[1] == len(mark) else np.zeros(len(matrix), bool)
-        values = {field: numbers(where, "f8") for field, where in self.numbers.items() if field in FIELDS}
+        values = {field: numbers(where, "f8").astype(float) for field, where in self.numbers.items() if field in FIELDS}
         return Series(self.joints, seconds.astype(np.int64) * 10**9 + nanoseconds, received, standby, values)
 
 
@@ -139,8 +169,6 @@ def _decode(messages: Batch, kind: str) -> Series:
             places.append(rows)
         else:
             pending.extend(rows[group] for group in _groups(fixed.view(f"V{fixed.shape[1]}")[:, 0]))
-    if len(parts) == 1:
-        return parts[0]
     by_arrival = sorted(range(len(parts)), key=lambda part: places[part][0])
     return _concatenate([parts[i] for i in by_arrival]).rows(
         np.argsort(np.concatenate([places[i] for i in by_arrival]))
@@ -154,6 +182,8 @@ def _groups(keys: NDArray) -> Iterator[Integers]:
 
 
 def _concatenate(parts: list[Series]) -> Series:
+    if len(parts) == 1:
+        return parts[0]
     joints = tuple(dict.fromkeys(joint for part in parts for joint in part.joints))
     if len(joints) > MAX_JOINTS:
         raise ValueError(f"one topic names more than the limit of {MAX_JOINTS} joints")

@@ -168,3 +168,29 @@ def test_export_keeps_what_exists(tmp_path, make, bag_command):
         assert cause in str(bag_command("export", folder, "--out", *arguments).exception)
     assert table.read_text() == "mine" and sorted(tmp_path.iterdir()) == [table, folder]
     assert bag_command("export", folder, "--out", table, "--overwrite").exit_code == 0
+
+
+@pytest.mark.parametrize("frame", ["", "odd", "standby"])
+def test_messages_serialised_by_rclpy(tmp_path, make, frame):
+    """Its empty arrays are followed by spare bytes."""
+    serialise = pytest.importorskip("rclpy.serialization").serialize_message
+    from sensor_msgs.msg import JointState
+    from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+    state = JointState(name=["a", "bcdef"], position=[1.0, 2.0], effort=[3.0, 4.0])
+    points = [JointTrajectoryPoint(velocities=[5.0, 6.0], effort=[7.0, 8.0]), JointTrajectoryPoint(effort=[0.0, 0.0])]
+    command = JointTrajectory(joint_names=["bcdef", "a"], points=points)
+    state.header.frame_id = command.header.frame_id = frame
+    messages = [
+        ("/s", "sensor_msgs/msg/JointState", 0, serialise(state)),
+        ("/c", "trajectory_msgs/msg/JointTrajectory", 0, serialise(command)),
+    ]
+    series = read_series(Bag(make.own(tmp_path, messages)))
+    found = {(t, field): s.columns(field, ("a", "bcdef"))[0].tolist() for t, s in series.items() for field in s.values}
+    assert found == {
+        ("/s", "position"): [1, 2],
+        ("/s", "effort"): [3, 4],
+        ("/c", "velocity"): [6, 5],
+        ("/c", "effort"): [8, 7],
+    }
+    assert series["/s"].standby[0] == (frame == "standby")
