@@ -17,6 +17,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from rosbags.highlevel import AnyReader
@@ -73,7 +74,7 @@ def with_rosbags(folder: Path) -> list[Array]:
         tables = {name: np.empty((topic.msgcount, 7)) for name, topic in reader.topics.items()}
         filled: dict[str, int] = defaultdict(int)
         for connection, _, payload in reader.messages():
-            message = reader.deserialize(payload, connection.msgtype)
+            message: Any = reader.deserialize(payload, connection.msgtype)
             row = tables[connection.topic][filled[connection.topic]]
             filled[connection.topic] += 1
             row[0] = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
