@@ -2,7 +2,8 @@
 
     python benchmarks/recordings.py [--minutes 10] [--json]
 
-The recording has the pendulum graph's five control topics. Each reader runs in a new process, after its imports.
+The recording has the pendulum graph's five control topics. Each time is the best of three new processes,
+not counting their imports. The longer recording needs 2.5 GB of temporary disk space.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from rosbags.highlevel import AnyReader
@@ -29,6 +31,7 @@ from athletic.recording.writer import BagWriter
 TOPICS = dict.fromkeys(["/joint_states", "/state"], JOINT_STATE) | dict.fromkeys(
     ["/policy_commands", "/joint_commands", "/applied_commands"], JOINT_TRAJECTORY
 )
+TRIES = 3
 MARK = 12345.678
 
 
@@ -71,7 +74,7 @@ def with_rosbags(folder: Path) -> list[Array]:
         tables = {name: np.empty((topic.msgcount, 7)) for name, topic in reader.topics.items()}
         filled: dict[str, int] = defaultdict(int)
         for connection, _, payload in reader.messages():
-            message = reader.deserialize(payload, connection.msgtype)
+            message: Any = reader.deserialize(payload, connection.msgtype)
             row = tables[connection.topic][filled[connection.topic]]
             filled[connection.topic] += 1
             row[0] = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
@@ -89,7 +92,12 @@ def measure(read: Callable[[Path], list[Array]], folder: Path, cycles: int) -> d
     seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
     if len(efforts) != len(TOPICS) or not all(np.array_equal(effort, np.arange(cycles)) for effort in efforts):
         raise RuntimeError(f"{read.__name__} did not return what was recorded")
-    return {"seconds": round(seconds, 2), "peak_mb": round(peak)}
+    return {"seconds": round(seconds, 3), "peak_mb": round(peak)}
+
+
+def in_new_process(read: Callable[[Path], list[Array]], folder: Path, cycles: int) -> dict[str, float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure, read, folder, cycles).result()
 
 
 def main() -> None:
@@ -106,8 +114,8 @@ def main() -> None:
         with TemporaryDirectory() as scratch:
             record(Path(scratch), cycles)
             for read in readers:
-                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                    figures = process.submit(measure, read, Path(scratch), cycles).result()
+                tries = [in_new_process(read, Path(scratch), cycles) for _ in range(TRIES)]
+                figures = min(tries, key=lambda figures: figures["seconds"])
                 rows.append({"reader": read.__name__.removeprefix("with_"), "minutes": minutes, **figures})
     peer, short, long = rows
     ratios = {
