@@ -44,10 +44,9 @@ class LegController:
 
         After `hold` seconds (by default `command_timeout`) with no other call, the robot stops and stands.
         """
-        self.state.wanted_velocity = _finite("velocity", (forward, left, turn))
-        self.state.wanted_until = self.state.time + (
-            self._settings.controller.command_timeout if hold is None else hold
-        )
+        hold = self._settings.controller.command_timeout if hold is None else hold
+        *velocity, hold = _finite("velocity and its time", (forward, left, turn, hold), 4)
+        self.state.wanted_velocity, self.state.wanted_until = np.array(velocity), self.state.time + hold
 
     def set_gait(self, name: str) -> None:
         """Change gait. A walking robot slows to a stop first, and then goes on."""
@@ -70,7 +69,7 @@ class LegController:
             raise UserError(f"there is no leg {leg}; they are numbered 0 to 3")
         state = self.state
         height = self._settings.controller.swing_height if swing_height is None else swing_height
-        *point, height = _finite("foothold", np.append(point, height), 4)
+        *point, height = _finite("foothold and its swing height", np.append(point, height), 4)
         state.given_footholds[leg] = point
         state.given_heights[leg], state.given[leg] = np.clip(height, 0, 0.7 * state.body.height), True
 
@@ -111,5 +110,5 @@ class LegController:
 def _finite(what: str, values: ArrayLike, count: int = 3) -> Array:
     array = np.asarray(values, float)
     if array.shape != (count,) or not np.isfinite(array).all():
-        raise UserError(f"a {what} needs {count} finite numbers, not {array.tolist()}")
+        raise UserError(f"a {what} must be {count} finite numbers, not {array.tolist()}")
     return array

@@ -52,7 +52,7 @@ def control(w: Walker, legs: Legs, estimate: Estimate) -> bool:
     elapsed, age = (legs.stamp - command.stamp) * 1e-9, (legs.stamp - estimate.stamp) * 1e-9
     total = dot(vector(estimate.position), vector(estimate.velocity)) + quaternion(estimate.orientation)[0]
     for j in range(12):
-        total += legs.position[j] + legs.velocity[j] + estimate.angular_velocity[j % 3]
+        total += legs.position[j] + legs.velocity[j] + estimate.angular_velocity[j % 3] + legs.foot_force[j % 4]
     w.has_request = False
     if not isfinite(total) or -CLOCK_RESET < elapsed <= 0 or abs(age) > MAX_ESTIMATE_AGE:
         return False
@@ -90,7 +90,7 @@ def accept_plan(w: Walker, plan: Plan) -> bool:
     total = 0.0
     for k in range(HORIZON):
         for leg in range(4):
-            total += dot(vector(plan.forces[k, leg]), UP) + plan.ends[k]
+            total += dot(vector(plan.forces[k, leg]), vector(plan.forces[k, leg])) + plan.ends[k]
     if not isfinite(total) or not 0 <= age < w.settings.plan_timeout or plan.stamp < w.plan.stamp <= w.command.stamp:
         return False
     w.plan, w.planned_at = plan, w.time - age

@@ -83,7 +83,7 @@ class ControllerSettings(Settings):
 
 class TerrainSettings(Settings):
     kind: Literal["flat", "slope", "rough", "stairs"] = "flat"
-    length: float = Field(12.0, ge=-500, le=500, description="m along x; if negative, it lies behind the robot")
+    length: float = Field(12.0, ge=-10_000, le=10_000, description="m along x; if negative, it lies behind the robot")
     width: float = Field(3.0, ge=1, le=20, description="m")
     slope: float = Field(15.0, gt=0, le=45, description="degrees")
     height: float = Field(0.05, gt=0, le=0.5, description="m, of a stair and of the highest tile")

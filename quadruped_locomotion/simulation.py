@@ -1,4 +1,4 @@
-"""The closed loop without ROS: the simulator, the estimator, the leg controller and the planner in one compiled loop."""
+"""The closed loop without ROS: simulator, estimator, leg controller and planner in one compiled loop."""
 
 from collections.abc import Sequence
 

@@ -1,7 +1,7 @@
 """The ground, as boxes on a floor. It is flat around the origin, where the robot starts, and runs along x."""
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from math import ceil, cos, radians, sin
 
 import numpy as np
@@ -16,7 +16,7 @@ RAMP_RUN = 3.0
 STAIRS_IN_FLIGHT = 8
 LANDING = 1.0
 THICKNESS = 0.2
-MAX_BOXES = 20_000
+MAX_BOXES = 10_000
 
 
 def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
@@ -26,9 +26,12 @@ def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
     random = np.random.default_rng([seed, 1])
     start, end = random.uniform(*START), abs(settings.length)
     if settings.kind == "rough":
-        boxes = list(_tiles(settings, start, end, random))
+        pieces = _tiles(settings, start, end, random)
     else:
-        boxes = list((_ramps if settings.kind == "slope" else _stairs)(settings, start, end))
+        pieces = (_ramps if settings.kind == "slope" else _stairs)(settings, start, end)
+    boxes = list(islice(pieces, MAX_BOXES + 1))
+    if len(boxes) > MAX_BOXES:
+        raise UserError(f"{end:.0f} m of {settings.kind} ground is too long: it may have at most {MAX_BOXES} pieces")
     if settings.length < 0:
         return [Box((-box.centre[0], *box.centre[1:]), box.size, -box.pitch) for box in boxes]
     return boxes
@@ -42,8 +45,6 @@ def _block(x: float, y: float, top: float, length: float, width: float) -> Box:
 def _tiles(settings: TerrainSettings, start: float, end: float, random: np.random.Generator) -> Iterator[Box]:
     tile = settings.tile
     rows, columns = max(ceil((end - start) / tile), 0), ceil(settings.width / tile)
-    if rows * columns > MAX_BOXES:
-        raise UserError(f"{end:.0f} m of rough ground needs {rows * columns} tiles; at most {MAX_BOXES} are allowed")
     side = (random.uniform() - columns / 2) * tile
     for (row, column), top in np.ndenumerate(random.uniform(0, settings.height, (rows, columns))):
         yield _block(start + row * tile, side + column * tile, top, tile, tile)
