@@ -34,6 +34,7 @@ HARDSHIPS: dict[str, dict[str, Any]] = {
     "push of 75 N for 0.15 s": {},
     "payload of 5 kg": {"simulation": {"payload": 5.0}},
     "friction 0.4": {"simulation": {"friction": 0.4}},
+    "latency of 16 ms": {"simulation": {"latency": 0.016}},
     "slope of 15 degrees": {"terrain": {"kind": "slope"}},
     "tiles of 0 to 5 cm": {"terrain": {"kind": "rough"}},
     "stairs of 5 cm": {"terrain": {"kind": "stairs"}},
@@ -101,7 +102,7 @@ def odometry(trials: Trials) -> Rows:
 def robustness(trials: Trials) -> Rows:
     """A run passes if the robot never falls, keeps to the course, and covers 90% of the commanded distance."""
     for hardship, settings in HARDSHIPS.items():
-        for speed in (0.0, 0.5, 1.0) if "terrain" not in settings else (0.3, 0.5, 1.0):
+        for speed in (0.0, 0.5, 1.0) if "terrain" not in settings else (0.3, 0.5, 1.0, 1.5):
             duration, passed, tilts = COURSE / speed if speed else 8.0, 0, []
             for simulation, random in trials.start(settings):
                 simulation.controller.set_velocity(speed, 0, 0, hold=1000)

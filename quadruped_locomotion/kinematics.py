@@ -13,7 +13,8 @@ class Body(Record):
     centre: Array = floats(3)
     """The whole robot's centre of mass in the stance pose."""
     inertia: Array = floats(3, 3)
-    """The whole robot's, about its centre of mass in the stance pose."""
+    """What resists turning the trunk about that centre while the feet stay put. The legs hardly roll with it,
+    so in roll this is about half of the rigid robot's inertia, with which the planner would overreact."""
     inverse_inertia: Array = floats(3, 3)
     height: float
     """Of the root link above the centres of the feet, in the stance pose."""

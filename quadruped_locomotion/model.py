@@ -105,16 +105,23 @@ def _measure_links(model: pin.Model, chains: list[list[int]], tips: list[Array],
 def _measure_stance(model: pin.Model, chains: list[list[int]], tips: list[Array], body: Body, armature: float) -> None:
     data, q = model.createData(), pin.neutral(model)
     q[[model.idx_qs[i] for chain in chains for i in chain]] = body.stance
+    model.armature[6:] = armature
     inertia = pin.crba(model, data, q).copy()
-    pin.ccrba(model, data, q, np.zeros(model.nv))
-    body.mass, body.centre, body.inertia = data.Ig.mass, data.com[0], data.Ig.inertia
+    body.mass = pin.computeTotalMass(model)
     if not body.mass > 0:
         raise UserError(f"the URDF of {model.name} gives no masses")
-    body.inverse_inertia = np.linalg.pinv(body.inertia)
+    body.centre = pin.centerOfMass(model, data, q)
+    jacobian = pin.computeJointJacobians(model, data, q)
+    turning = np.zeros((model.nv, 3))  # the velocities when the trunk turns about the centre of mass over still feet
+    turning[:6] = np.vstack([pin.skew(body.centre), np.eye(3)])
     for leg, chain in enumerate(chains):
         v = [model.idx_vs[i] for i in chain]
-        body.leg_inertia[leg] = inertia[np.ix_(v, v)] + armature * np.eye(3)
-        body.stance_feet[leg] = data.oMi[chain[-1]].act(tips[leg])
+        body.leg_inertia[leg] = inertia[np.ix_(v, v)]
+        body.stance_feet[leg] = foot = data.oMi[chain[-1]].act(tips[leg])
+        motion = jacobian[:3] - pin.skew(foot) @ jacobian[3:]
+        turning[v] = -np.linalg.pinv(motion[:, v]) @ motion[:, :6] @ turning[:6]
+    body.inertia = turning.T @ inertia @ turning
+    body.inverse_inertia = np.linalg.pinv(body.inertia)
     body.height = -body.stance_feet[:, 2].mean()
 
 

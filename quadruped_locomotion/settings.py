@@ -59,7 +59,7 @@ class PlannerSettings(Settings):
     yaw_rate: Amount = 0.5
     velocity: Amount = 4.0
     climb_rate: Amount = 1.0
-    force: float = Field(0.004, gt=0, description="on force per unit of the robot's mass")
+    force: float = Field(0.008, gt=0, description="on force per unit of the robot's mass")
 
 
 class ControllerSettings(Settings):

@@ -72,8 +72,8 @@ def drive_legs(w: Walker, stamp: int) -> None:
     net_torque, net_force = ZERO, ZERO
     for leg in range(4):
         foot, jacobian = vector(w.feet[leg]), legs.jacobians[leg]
-        carried = add(vector(w.velocity), cross(spin, sub(foot, vector(w.position))))
         if w.swinging[leg]:
+            carried = add(vector(w.velocity), cross(spin, sub(foot, vector(w.position))))
             target, velocity, acceleration = swing_path(w, leg)
             shift = joint_rates(jacobian, rotate(to_body, shorten(sub(target, foot), MAX_SWING_ERROR * body.height)))
             rates = joint_rates(jacobian, rotate(to_body, sub(velocity, carried)))
@@ -83,6 +83,8 @@ def drive_legs(w: Walker, stamp: int) -> None:
             force = _planned_force(w, leg, (stamp - w.plan.stamp) * 1e-9)
             lever = along(sub(foot, vector(w.state[1])), UP, -body.foot_radius)
             net_torque, net_force = add(net_torque, cross(lever, force)), add(net_force, force)
+            # Joint speeds that suit a body that does not rock let the motors damp rocking, free of any latency.
+            carried = add(vector(w.velocity), cross(scale(UP, w.pace[2]), sub(foot, vector(w.position))))
             shift, rates = ZERO, joint_rates(jacobian, rotate(to_body, scale(carried, -1.0)))
             # The ground pushes on the underside of the foot, and so also twists it about its centre.
             twist = rotate(to_body, cross(scale(UP, body.foot_radius), force))

@@ -16,7 +16,10 @@ from quadruped_locomotion.settings import load_settings
 def test_the_go2_has_its_published_mass_and_inertia(go2):
     assert go2.body.mass == pytest.approx(15.017)
     np.testing.assert_allclose(go2.body.centre, [-0.002, 0, -0.019], atol=6e-4)
-    np.testing.assert_allclose(go2.body.inertia, [[0.158, 0, -0.016], [0, 0.469, 0], [-0.016, 0, 0.524]], atol=1e-3)
+    model = pin.buildModelFromUrdf(str(go2.settings.urdf), pin.JointModelFreeFlyer())
+    data = model.createData()
+    pin.ccrba(model, data, np.r_[0, 0, 0, 0, 0, 0, 1, go2.body.stance], np.zeros(18))
+    np.testing.assert_allclose(data.Ig.inertia, [[0.158, 0, -0.016], [0, 0.469, 0], [-0.016, 0, 0.524]], atol=1e-3)
     assert go2.body.height + go2.body.foot_radius == pytest.approx(0.287, abs=2e-3)
     assert go2.joints[:4] == ("FL_hip_joint", "FL_thigh_joint", "FL_calf_joint", "FR_hip_joint")
     assert go2.root == "base"
@@ -31,6 +34,17 @@ def test_mujoco_reads_the_same_robot(robot):
     np.testing.assert_allclose(feet - data.qpos[:3], robot.body.stance_feet, atol=1e-9)
     np.testing.assert_allclose(np.array(feet)[:, 2], robot.body.foot_radius, atol=1e-9)
     np.testing.assert_allclose(model.dof_frictionloss[backend.plant.addresses[1]], robot.body.friction)
+
+
+def test_the_inertia_gives_mujocos_energy_when_the_trunk_turns_over_still_feet(robot):
+    backend, spin = MujocoBackend(robot.mechanism, robot.settings.simulation, robot.body.stance), [0.7, -0.4, 0.5]
+    model, data, jacobians = backend.model, backend.data, np.zeros((4, 3, 18))
+    for jacobian, foot, name in zip(jacobians, robot.body.stance_feet, robot.settings.feet, strict=True):
+        mujoco.mj_jac(model, data, jacobian, None, foot + data.qpos[:3], model.body(name).id)
+    data.qvel[:6] = *np.cross(robot.body.centre, spin), *spin
+    data.qvel[6:] = -np.linalg.solve(jacobians.reshape(12, 18)[:, 6:], jacobians.reshape(12, 18) @ data.qvel)
+    mujoco.mj_energyVel(model, data)
+    assert data.energy[1] == pytest.approx(0.5 * (spin @ robot.body.inertia @ spin), rel=1e-5)
 
 
 @given(seed=st.integers(0, 10**6))

@@ -64,7 +64,7 @@ def test_odometry_follows_the_truth_and_learns_the_bias(simulate, name):
 
 @pytest.mark.parametrize(
     "hardship",
-    [{"payload": 5}, {"friction": 0.4}, {"latency": 0.012}, {"push": {"force": (0, 75, 0), "start": 1.3}}],
+    [{"payload": 5}, {"friction": 0.4}, {"latency": 0.016}, {"push": {"force": (0, 75, 0), "start": 1.3}}],
     ids=str,
 )
 def test_it_bears_what_it_is_not_told(simulate, hardship):
