@@ -30,6 +30,7 @@ setup(
         "mcap>=1.2",
         "numba>=0.59",
         "numpy>=1.24",
+        "pillow>=9.1",
         "pydantic>=2.6",
         "pyyaml>=6",
         "rich>=13",
@@ -54,6 +55,7 @@ setup(
         ],
         "athletic.commands": [
             "bag = athletic.recording.cli:app",
+            "launch = athletic.ros.runner:launch",
             "pendulum = double_pendulum_control.cli:app",
         ],
         "athletic.robots": [

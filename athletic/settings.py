@@ -39,7 +39,7 @@ class Settings(BaseModel):
 S = TypeVar("S", bound=Settings)
 
 
-def validate(kind: type[S], values: Mapping[str, Any]) -> S:
+def validate(kind: type[S], values: Mapping[str, Any], section: str = "") -> S:
     """Build settings, or raise one error that names each offending value."""
     try:
         return kind.model_validate(values)
@@ -49,7 +49,7 @@ def validate(kind: type[S], values: Mapping[str, Any]) -> S:
             text = problem["msg"].removeprefix("Value error, ")
             if not isinstance(problem["input"], Mapping):
                 text += f" (got {problem['input']!r:.60})"
-            where = ".".join(map(str, problem["loc"]))
+            where = ".".join(map(str, (section, *problem["loc"]))).strip(".")
             problems.append(f"{where}: {text}" if where else text)
         raise UserError("bad parameter: " + "; ".join(problems)) from None
 

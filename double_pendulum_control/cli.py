@@ -1,5 +1,142 @@
 """`athletic pendulum ...`"""
 
-from athletic.cli import command_group
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
+from athletic.errors import UserError
+from athletic.paths import dated_folder, refuse_existing
+from double_pendulum_control.identification.cli import identify
+
+if TYPE_CHECKING:
+    from double_pendulum_control.config import PendulumConfig
+    from double_pendulum_control.trajectory import Trajectory
 
 app = command_group("Swing up, score and identify the double pendulum.")
+
+RobotOption = Annotated[str | None, typer.Option(help="acrobot or pendubot.")]
+RulesOption = Annotated[
+    str | None, typer.Option(help="2023, 2024, 2023-hardware or 2024-hardware; to score, also 2025.")
+]
+ControllerOption = Annotated[str | None, typer.Option(help="tvlqr, excite, package.module:Class or file.py:Class.")]
+ParamsOption = Annotated[list[Path] | None, typer.Option(help="A YAML parameter file; may be repeated.")]
+OutOption = Annotated[Path | None, typer.Option(help="Folder for the results. Default: a new one below ./runs.")]
+
+
+@app.command()
+def run(
+    robot: RobotOption = None,
+    controller: ControllerOption = None,
+    rules: RulesOption = None,
+    params: ParamsOption = None,
+    out: OutOption = None,
+    animation: Annotated[bool, typer.Option("--animation", help="Also write animation.gif.")] = False,
+    seed: Annotated[int | None, typer.Option(help="Of the sensor noise, if any is configured.")] = None,
+    overwrite: OverwriteFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Simulate and score one episode, without ROS."""
+    from double_pendulum_control.config import configure
+    from double_pendulum_control.controllers import check_controller
+
+    given = _given(
+        params, robot=robot, controller=controller, rules=rules, sensors=None if seed is None else {"seed": seed}
+    )
+    config = configure(given)
+    if config.hardware != "sim":
+        raise UserError(f"run only simulates; for hardware {config.hardware}, use athletic launch pendulum")
+    check_controller(config.controller)
+    out = out or dated_folder(config.robot)
+    files = {"trajectory": out / "trajectory.csv", "plot": out / "plot.png"}
+    files |= {"animation": out / "animation.gif"} if animation else {}
+    refuse_existing(*files.values(), overwrite=overwrite)
+
+    from double_pendulum_control.benchmark.episode import run_episode
+
+    trajectory = run_episode(config)
+    trajectory.write_csv(files["trajectory"])
+    _present(trajectory, config, files, as_json)
+
+
+@app.command()
+def demo(robot: RobotOption = "acrobot", out: OutOption = None, as_json: JsonFlag = False) -> None:
+    """Swing up through the ROS nodes in real time, then score, plot and animate the recording."""
+    from athletic.ros.runner import run_graph
+    from double_pendulum_control.config import configure
+    from double_pendulum_control.graph import ROBOT
+    from double_pendulum_control.trajectory import read_trajectory
+
+    config = configure({"robot": robot})
+    out = out or dated_folder("demo")
+    files = {"recording": out / "bag", "plot": out / "plot.png", "animation": out / "animation.gif"}
+    if taken := [path for path in files.values() if path.exists()]:
+        raise UserError(f"{taken[0]} already exists; choose another folder")
+    if not run_graph(ROBOT, [f"robot:={robot}", "duration:=10", f"record:={files['recording']}"]):
+        raise typer.Exit(130)
+    _present(read_trajectory(files["recording"]), config, files, as_json)
+
+
+@app.command()
+def score(
+    runs: Annotated[list[Path], typer.Argument(help="CSV files in the leaderboard's layout, or recordings.")],
+    robot: RobotOption = None,
+    rules: RulesOption = None,
+    params: ParamsOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score runs by the competition's rules. Several give their mean, with failures counting 0.
+
+    A recording made by athletic knows its own robot, rules and link lengths.
+    """
+    from double_pendulum_control.benchmark.report import describe
+    from double_pendulum_control.benchmark.scoring import mean_score
+    from double_pendulum_control.benchmark.stored_runs import score_stored
+
+    given = _given(params, robot=robot, rules=rules)
+    scored = [entry for path in runs for entry in score_stored(path, given)]
+    boards = {(entry.robot, entry.rules) for entry in scored}
+    if len(boards) > 1:
+        raise UserError("these runs differ in robot or rules, so they have no common mean; score them apart")
+    result = mean_score([entry.score for entry in scored])
+    each = [{"file": str(entry.path), **asdict(entry.score)} for entry in scored]
+    if as_json:
+        print_json(asdict(result) | ({"runs": each} if len(scored) > 1 else {}))
+        return
+    label = str(runs[0])
+    if len(scored) > 1:
+        print("\n".join(f"{entry['score']:.3f}  {entry['file']}" for entry in each), end="\n\n")
+        successes = sum(entry.score.success for entry in scored)
+        label = f"mean of {len(scored)} runs, {successes} successful; the criteria are those of the best"
+    print(describe(result, label, *boards.pop()))
+
+
+app.command()(identify)
+
+
+def _given(files: list[Path] | None, **options: Any) -> dict[str, Any]:
+    from athletic.settings import merge, read_yaml
+
+    return merge(*map(read_yaml, files or []), {name: value for name, value in options.items() if value is not None})
+
+
+def _present(trajectory: "Trajectory", config: "PendulumConfig", files: dict[str, Path], as_json: bool) -> None:
+    from double_pendulum_control.benchmark import report, scoring
+    from double_pendulum_control.benchmark.rules import RULES
+    from double_pendulum_control.plots import animate_run, plot_run
+
+    result = scoring.score(trajectory, config.plant, RULES[config.rules])
+    title = f"{config.robot.title()}, {config.controller}"
+    plot_run(trajectory, config.plant, f"{title}: {result.score:.3f} under the {config.rules} rules", files["plot"])
+    if "animation" in files:
+        animate_run(trajectory, config.plant, title, files["animation"])
+    if as_json:
+        print_json(asdict(result) | {"files": {name: str(path) for name, path in files.items()}})
+    else:
+        print(
+            report.describe(result, f"{config.controller} (this run, simulated)", config.robot, config.rules),
+            end="\n\n",
+        )
+        print("\n".join(f"{name + ':':12}{path}" for name, path in files.items()))

@@ -21,6 +21,10 @@ class Measurement:
     effort: Array
     """The torque that acted up to this measurement."""
 
+    def values(self) -> Array:
+        """Positions, velocities and efforts in one row, as messages carry them."""
+        return np.concatenate((self.position, self.velocity, self.effort))
+
 
 @dataclass(slots=True)
 class MotorCommand:
@@ -46,8 +50,11 @@ class MotorCommand:
 class Backend(Protocol):
     """A set of motors. They start disabled. Every method but `close` may raise `HardwareFault`."""
 
-    def exchange(self, command: MotorCommand) -> Measurement:
-        """One control cycle: pass the command on (if enabled), and return the newest measurement.
+    def now(self) -> int:
+        """The time on the clock that stamps measurements, in nanoseconds."""
+
+    def exchange(self, command: MotorCommand) -> Measurement | None:
+        """One control cycle: pass the command on (if enabled), and return a new measurement, if there is one yet.
 
         A fault in one joint must not keep the command from the others.
         """

@@ -1,0 +1,77 @@
+"""How a robot declares its graph.
+
+`ros2 launch` imports this module with the system's Python, which may lack every library. So this module, `session`,
+`run_folder`, `isolation`, `ros2_launch` and each robot's declaration use the standard library only.
+"""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Any, Literal, NamedTuple
+
+from athletic.errors import unknown
+
+ARGUMENTS = {
+    "hardware": "sim (default), emulated, can or ros2_control",
+    "clock": "real (default), or lockstep: the simulation waits for each command",
+    "processes": "many (default), or one: the control nodes share a process, for the lowest latency",
+    "duration": "seconds from arming until the run ends by itself (default: until Ctrl-C)",
+    "record": "folder for the rosbag2 recording, or none (default: a new one below ./runs)",
+    "rviz": "true to open RViz",
+    "params": "YAML parameter files, separated by commas; later ones win",
+    "namespace": "ROS namespace of all nodes",
+    "home": "true confirms that the real robot rests in its home pose, as the home service does",
+    "arm": "true switches real motors on once homed, as the arm service does",
+    "domain": "ROS domain of a simulation (default: a free one, which is printed)",
+}
+
+Role = Literal["lead", "control", "observer", "rig"]
+"""The lead (the hardware node) ends the run. Observers may be lost. A rig stands in for a real robot, without ROS."""
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    target: str
+    """`module:Class` of a `Part`."""
+    role: Role = "control"
+    when: Callable[[Any], bool] = lambda settings: True
+
+
+class Topic(NamedTuple):
+    name: str
+    type: str
+    kind: Literal["stream", "latched", "event"] = "stream"
+    """A stream has a stamped message in every control cycle."""
+
+
+@dataclass(frozen=True)
+class Robot:
+    name: str
+    arguments: Mapping[str, str]
+    """Launch arguments besides the common ones, with their descriptions."""
+    configure: str
+    """`module:function` from the given values to complete `GraphSettings`."""
+    preflight: str
+    """`module:function` that refuses settings which cannot run here."""
+    members: tuple[Member, ...]
+    recorded: tuple[Topic, ...]
+    rviz_view: str
+
+    def member(self, name: str) -> Member:
+        return next(member for member in self.members if member.name == name)
+
+
+def load(target: str) -> Any:
+    """The object behind `module:name`."""
+    module, name = target.split(":")
+    return getattr(importlib.import_module(module), name)
+
+
+def find_robot(name: str) -> Robot:
+    """One of those registered as `athletic.robots` entry points."""
+    robots = {entry.name: entry for entry in entry_points(group="athletic.robots")}
+    if name.lower() not in robots:
+        raise unknown("robot", name, robots)
+    return robots[name.lower()].load()

@@ -1,0 +1,90 @@
+"""The base of all nodes."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+import rclpy.node
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
+
+from athletic.arrays import Array
+from athletic.ros.joint_messages import TYPES, JointCodec, Kind, Sample
+from athletic.ros.part import Part, Run
+from athletic.ros.settings import GraphSettings
+from athletic.settings import flatten
+
+NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+BACKLOG = 4000
+"""Messages that may wait for a subscriber who must miss none."""
+
+
+def message_type(name: str) -> Any:
+    """The class of a type such as `std_msgs/msg/String`."""
+    package, _, kind = name.rpartition("/")
+    return getattr(importlib.import_module(package.replace("/", ".")), kind)
+
+
+class Node(Part, rclpy.node.Node):
+    """Declares the run's settings as read-only parameters, and carries joint samples on control topics.
+
+    Control nodes take their time from the stamps of their messages, so none subscribes to `/clock`.
+    """
+
+    def __init__(self, run: Run[GraphSettings]) -> None:
+        Part.__init__(self, run)
+        rclpy.node.Node.__init__(self, run.member, namespace=run.settings.namespace)
+        self._joints = run.settings.joint_names
+        # In lock-step a lost message would stall the simulation.
+        self.stream_qos = QoSProfile(depth=BACKLOG) if run.settings.clock == "lockstep" else NEWEST_ONLY
+        values = flatten(run.settings.model_dump(mode="json"))
+        self.declare_parameters(
+            "", [(name, value, ParameterDescriptor(read_only=True)) for name, value in values.items() if value != []]
+        )
+
+    def say(self, text: str, error: bool = False) -> None:
+        # rclpy wants each severity logged from a line of its own.
+        if error:
+            self.get_logger().error(text)
+        else:
+            self.get_logger().info(text)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """A timer that setting the time of day does not disturb."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def joint_publisher(self, topic: str, kind: Kind) -> Callable[[int, str, Array], None]:
+        """A function that publishes the fields of a `Sample`."""
+        publish = self.create_publisher(message_type(TYPES[kind]), topic, self.stream_qos).publish
+        encode = JointCodec(kind, self._joints).encode
+        return lambda stamp, label, values: publish(encode(stamp, label, values))
+
+    def joint_subscription(
+        self, topic: str, kind: Kind, callback: Callable[[Sample], None], refuse: Callable[[str], None] | None = None
+    ) -> None:
+        """`refuse` is told what is wrong with a message that cannot be used; by default that is logged."""
+        codec, message_class = JointCodec(kind, self._joints), message_type(TYPES[kind])
+
+        def receive(payload: bytes) -> None:
+            try:
+                sample = codec.decode(payload) or codec.convert(deserialize_message(payload, message_class))
+            except ValueError as error:
+                if refuse:
+                    refuse(str(error))
+                else:
+                    self.get_logger().error(f"ignoring {topic}: {error}", throttle_duration_sec=1.0)
+                return
+            try:
+                callback(sample)
+            except Exception as error:
+                # Several nodes may share this process, and the runner has to name the right one.
+                error.member = self.member  # type: ignore[attr-defined]
+                raise
+
+        self.create_subscription(message_class, topic, receive, self.stream_qos, raw=True)
+
+    def close(self) -> None:
+        self.destroy_node()

@@ -1,0 +1,68 @@
+"""From launch arguments to checked settings and a list of processes. All mistakes surface here, before any node."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from athletic.errors import UserError, require
+from athletic.paths import config_file, dated_folder
+from athletic.ros.graph import Robot, load
+from athletic.ros.run_folder import Process, RunFolder
+from athletic.ros.settings import GraphSettings
+from athletic.settings import merge, read_yaml
+
+
+def parse_arguments(arguments: Sequence[str]) -> dict[str, Any]:
+    """Nested values from `name:=value` words, laid over the `params:=` files. Names may be dotted."""
+    files: list[dict[str, Any]] = []
+    layers = []
+    for argument in arguments:
+        name, separator, text = argument.partition(":=")
+        if not separator or not name:
+            raise UserError(f"launch arguments have the form name:=value, and {argument!r} does not")
+        if name.lower() == "params":
+            files += [read_yaml(Path(part.strip()).expanduser()) for part in text.split(",") if part.strip()]
+        elif text:
+            value: Any = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
+            for key in reversed(name.split(".")):
+                value = {key: value}
+            layers.append(value)
+    return merge(*files, *layers)
+
+
+def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> None:
+    settings: GraphSettings = load(robot.configure)(parse_arguments(arguments))
+    require("rclpy", "ros")
+    load(robot.preflight)(settings)
+    if settings.rviz and not shutil.which("rviz2"):
+        raise UserError("rviz:=true needs rviz2, which comes with a ROS 2 installation, and none is sourced")
+    settings = settings.model_copy(update={"record": _recording_folder(settings.record, robot.name)})
+    folder.write_plan(robot.name, settings.model_dump(mode="json"), settings.simulated, _processes(robot, settings))
+
+
+def _recording_folder(record: str, label: str) -> str:
+    if record.lower() in ("none", "false"):
+        return "none"
+    path = dated_folder(label) if record.lower() in ("auto", "true") else Path(record).expanduser()
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise UserError(f"record:={record} exists and is not an empty folder; choose another")
+    path.mkdir(parents=True, exist_ok=True)
+    if not os.access(path, os.W_OK):
+        raise UserError(f"record:={record} cannot be written to")
+    return str(path.absolute())
+
+
+def _processes(robot: Robot, settings: GraphSettings) -> list[Process]:
+    """Observers and rigs always have their own process: neither a slow disk nor their death may reach the loop."""
+    members = [member for member in robot.members if member.when(settings)]
+    shared = [member.name for member in members if settings.processes == "one" and member.role in ("lead", "control")]
+    processes = [Process("control", shared, [], True)] if shared else []
+    processes += [Process(m.name, [m.name], [], m.role != "observer") for m in members if m.name not in shared]
+    if settings.rviz:
+        options = ["-r", f"__ns:=/{settings.namespace}", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
+        options += ["-p", f"use_sim_time:={str(settings.simulated_time).lower()}"]
+        command = ["rviz2", "-d", str(config_file(robot.rviz_view)), "--ros-args", *options]
+        processes.append(Process("rviz", [], command, False))
+    return processes

@@ -1,0 +1,147 @@
+"""`athletic_node`: one process of a graph. Only the runners start it.
+
+athletic_node FOLDER PROCESS                        run that process of the plan in FOLDER
+athletic_node FOLDER --plan ROBOT [name:=value ...]  check the arguments and write the plan
+"""
+
+import gc
+import os
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from athletic.errors import UserError, plain_errors
+from athletic.ros.graph import find_robot, load
+from athletic.ros.run_folder import RunFolder
+from athletic.ros.session import RUNNER_VARIABLE
+
+if TYPE_CHECKING:
+    from athletic.ros.part import Part
+
+_PRIORITY_ABOVE_CONTROL = {"rig": 2, "lead": 1, "control": 0}
+_LINGER = 0.25
+"""[s] that observers and rigs outlive the lead, to see the last of it."""
+_FROZEN = 1.0
+"""[s] after a signal at which a control node that is still in its callback is pulled out of it."""
+
+
+class NodeProcess:
+    def __init__(self, folder: RunFolder, name: str) -> None:
+        self._folder, self._plan = folder, folder.plan()
+        self._robot = find_robot(self._plan["robot"])
+        process = next(process for process in self._plan["processes"] if process.name == name)
+        self._name, self._members = name, [self._robot.member(member) for member in process.members]
+        self._roles = {member.role for member in self._members}
+        self._runner = int(os.environ[RUNNER_VARIABLE])
+        self._busy_with = self._members[0].name
+        self._built = self._asked_to_stop = False
+
+    def run(self) -> int:
+        """Build the parts, run them until they finish or a signal comes, and close them. Returns the exit status."""
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, self._signalled)
+        if "lead" in self._roles:
+            self._folder.claim_lead()
+        parts: list[Part] = []
+        try:
+            with suppress(SystemExit), ExitStack() as closing:
+                self._spin(parts, self._build(parts, closing))
+        except Exception as error:
+            if not isinstance(error, UserError | OSError):
+                traceback.print_exc()
+            return self._conclude(f"the {getattr(error, 'member', self._busy_with)} node failed: {error}")
+        for part in parts:
+            if part.finished:
+                return self._conclude(part.failure and f"the {part.member} node stopped the robot: {part.failure}")
+        return 0
+
+    def _conclude(self, failure: str) -> int:
+        with suppress(OSError):
+            self._folder.conclude(self._name, failure)
+        return int(bool(failure))
+
+    def _signalled(self, *_: object) -> None:
+        if not self._built:
+            sys.exit(0)
+        if self._roles == {"control"} and not self._asked_to_stop:
+            signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
+            signal.setitimer(signal.ITIMER_REAL, _FROZEN)
+        self._asked_to_stop = True
+
+    def _build(self, parts: "list[Part]", closing: ExitStack) -> Callable[[], None]:
+        """Fill `parts`, and return the function that does their next piece of work."""
+        from athletic.realtime import take_priority
+        from athletic.ros.part import Run
+
+        settings = load(self._robot.configure)(self._plan["settings"])
+        executor = None if self._roles == {"rig"} else _start_ros(closing)
+        # The lead comes last, so that it is the first to be closed.
+        for member in sorted(self._members, key=lambda member: member.role == "lead"):
+            self._busy_with = member.name
+            parts.append(load(member.target)(Run(member.name, self._robot, settings, self._folder)))
+            closing.callback(parts[-1].close)
+            if executor:
+                executor.add_node(parts[-1])
+        self._built = True
+        # A full collection of all that was imported would stall the loop for many cycles.
+        gc.collect()
+        gc.freeze()
+        if settings.priority and settings.clock == "real" and "observer" not in self._roles:
+            take_priority(settings.priority + max(_PRIORITY_ABOVE_CONTROL[role] for role in self._roles))
+        return (lambda: executor.spin_once(timeout_sec=0.05)) if executor else parts[0].poll
+
+    def _spin(self, parts: "list[Part]", poll: Callable[[], None]) -> None:
+        starting, lead = list(parts), parts[-1]
+        while not (self._asked_to_stop or lead.finished or os.getppid() != self._runner):
+            if starting and starting[0].ready:
+                self._folder.mark_ready(starting.pop(0).member)
+            poll()
+        if self._roles <= {"observer", "rig"}:
+            # The emulated motors must stay for the safe stop, and the recording should show it.
+            while self._folder.lead_alive():
+                _poll_for(0.05, poll)
+            _poll_for(_LINGER, poll)
+
+
+def _poll_for(seconds: float, poll: Callable[[], None]) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        poll()
+
+
+def _start_ros(closing: ExitStack) -> Any:
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    try:
+        from rclpy.experimental import EventsExecutor as Executor
+    except ImportError:  # Humble
+        from rclpy.executors import SingleThreadedExecutor as Executor
+
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    closing.callback(rclpy.try_shutdown)
+    executor = Executor()
+    closing.callback(executor.shutdown)
+    return executor
+
+
+def main() -> None:
+    with plain_errors():
+        match sys.argv[1:]:
+            case [folder, "--plan", robot, *arguments]:
+                from athletic.ros.planning import write_plan
+
+                write_plan(find_robot(robot), arguments, RunFolder(Path(folder)))
+            case [folder, name, *_] if RUNNER_VARIABLE in os.environ:
+                sys.exit(NodeProcess(RunFolder(Path(folder)), name).run())
+            case _:
+                raise UserError("nodes are started by athletic launch ROBOT, or ros2 launch athletic ROBOT.launch.py")
+
+
+if __name__ == "__main__":
+    main()

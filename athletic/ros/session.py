@@ -1,0 +1,81 @@
+"""What both runners share: a launch's folder, its environment, and the meaning of each process's end."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from athletic.errors import UserError
+from athletic.ros.isolation import claim_domain, free_domain, isolated_environment, loopback_environment
+from athletic.ros.run_folder import Process, RunFolder
+
+RUNNER_VARIABLE = "ATHLETIC_RUNNER"
+"""Holds the runner's process id. A node whose parent is no longer that process stops."""
+STOP_TIMEOUT = 15.0
+"""[s] that processes get to stop, which covers the longest safe stop."""
+
+
+class Session(ExitStack):
+    def __init__(self, write_plan: Callable[[RunFolder], None]) -> None:
+        super().__init__()
+        self.folder = RunFolder(Path(tempfile.mkdtemp(prefix="athletic-")))
+        self.callback(shutil.rmtree, self.folder.path, ignore_errors=True)
+        self.failure = ""
+        self.complete = self.stopping = False
+        try:
+            write_plan(self.folder)
+            plan = self.folder.plan()
+            self.settings = plan["settings"]
+            self.processes: list[Process] = plan["processes"]
+            self.environment = self._environment(plan["simulated"])
+        except BaseException:
+            self.close()
+            raise
+        self.environment |= {RUNNER_VARIABLE: str(os.getpid()), "OPENBLAS_NUM_THREADS": "1"}
+        if self.settings["record"] != "none":
+            _say(f"Recording to {self.settings['record']}")
+
+    def exited(self, process: Process, status: int) -> None:
+        """Take note that a process has ended; `stopping` then says whether the others must."""
+        outcome = self.folder.outcome(process.name)
+        how = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
+        what = (
+            f"the {process.name} node" if len(process.members) < 2 else f"the process of {', '.join(process.members)}"
+        )
+        clean = status in (0, -signal.SIGINT) and not outcome
+        if outcome == "":
+            self.complete = True
+        elif not (clean and self.stopping):
+            problem = outcome or f"{what} {'was stopped' if clean else how}"
+            if process.critical:
+                self.failure = self.failure or problem
+            else:
+                _say(f"warning: {problem}; the robot carries on without it")
+                for member in process.members:
+                    self.folder.mark_ready(member)
+        self.stopping |= process.critical
+
+    def _environment(self, simulated: bool) -> dict[str, str]:
+        domain = self.settings["domain"]
+        if not simulated:
+            shell_domain = os.environ.get("ROS_DOMAIN_ID", "").strip()
+            if claim := claim_domain(int(shell_domain) if shell_domain.isdigit() else 0):
+                self.enter_context(claim)
+            elif shell_domain and os.environ.get("FASTDDS_DEFAULT_PROFILES_FILE", "").endswith("loopback.xml"):
+                raise UserError(f"ROS domain {shell_domain} belongs to a running simulation; use another shell")
+            return dict(os.environ)
+        if domain < 0:
+            domain = self.enter_context(free_domain())
+        exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in loopback_environment(domain).items())
+        _say(f"Simulating in ROS domain {domain}, on this computer only. For RViz or other tools, first run:")
+        _say(f"  export {exports}")
+        return isolated_environment(domain)
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,78 @@
+"""The base of the visualiser nodes, which publish what RViz needs: description, markers and transforms."""
+
+import importlib.util
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from geometry_msgs.msg import Point, TransformStamped
+from std_msgs.msg import ColorRGBA, String
+from visualization_msgs.msg import Marker, MarkerArray
+
+from athletic.ros.joint_messages import Sample
+from athletic.ros.node import LATCHED, Node, message_type
+from athletic.ros.part import Run
+from athletic.ros.settings import GraphSettings
+
+_FRAME_RATE = 30
+
+
+class Transform(NamedTuple):
+    parent: str
+    child: str
+    translation: Sequence[float]
+    rotation: Sequence[float]
+    """x, y, z, w"""
+
+
+def points_marker(
+    name: str, frame: str, shape: int, points: Sequence[Sequence[float]], size: float, colour: Sequence[float]
+) -> Marker:
+    """A line strip or a list of spheres, in `frame` as it is now."""
+    marker = Marker(ns=name, type=shape, action=Marker.ADD)
+    marker.header.frame_id = frame
+    marker.pose.orientation.w = 1.0
+    marker.scale.x = marker.scale.y = marker.scale.z = float(size)
+    marker.color = ColorRGBA(**dict(zip("rgba", map(float, colour), strict=True)))
+    marker.points = [Point(**dict(zip("xyz", map(float, point), strict=True))) for point in points]
+    return marker
+
+
+class VisualiserNode(Node):
+    """Markers are in the fixed frame, so they show the robot even where `tf2_msgs` is not installed."""
+
+    def __init__(self, run: Run[GraphSettings], urdf: str) -> None:
+        super().__init__(run)
+        self._sample: Sample | None = None
+        self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
+        self._markers = self.create_publisher(MarkerArray, "markers", 1)
+        self._tf = None
+        if importlib.util.find_spec("tf2_msgs"):
+            self._tf = self.create_publisher(message_type("tf2_msgs/msg/TFMessage"), "tf", 10)
+        self.joint_subscription("joint_states", "state", lambda sample: setattr(self, "_sample", sample))
+        self.every(1 / _FRAME_RATE, self._draw)
+
+    def markers(self, joints: Sample) -> list[Marker]:
+        raise NotImplementedError
+
+    def transforms(self, joints: Sample) -> list[Transform]:
+        raise NotImplementedError
+
+    def _draw(self) -> None:
+        sample, self._sample = self._sample, None
+        if sample is None:
+            return
+        if self._markers.get_subscription_count():
+            self._markers.publish(MarkerArray(markers=self.markers(sample)))
+        if self._tf:
+            stamped = [_stamped(transform, sample.stamp) for transform in self.transforms(sample)]
+            self._tf.publish(self._tf.msg_type(transforms=stamped))
+
+
+def _stamped(transform: Transform, stamp: int) -> TransformStamped:
+    message = TransformStamped(child_frame_id=transform.child)
+    message.header.frame_id = transform.parent
+    message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+    shift, turn = message.transform.translation, message.transform.rotation
+    shift.x, shift.y, shift.z = map(float, transform.translation)
+    turn.x, turn.y, turn.z, turn.w = map(float, transform.rotation)
+    return message

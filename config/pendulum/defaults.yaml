@@ -1,0 +1,48 @@
+# The pendulum's defaults. A file given as params:=FILE needs only the values that differ; see docs/parameters.md.
+robot: acrobot
+controller: tvlqr
+
+joints:
+  # max_torque is 6 N m on the driven joint, and on the passive one 0 (ideal plant) or 0.5 (real mechanism).
+  # The usual limit of 4 pi lies beyond the +-12.5 rad that the motors can report, so it would never trip.
+  shoulder: &joint {max_speed: 20.0, min_position: -12.0, max_position: 12.0, stop_damping: 1.0}
+  elbow: *joint
+
+safety:
+  stop: damp_then_disable
+
+can:
+  motors:
+    shoulder: {id: 1, type: AK80-6-V2, sign: 1}
+    elbow: {id: 2, type: AK80-6-V2, sign: -1}
+
+# The share of the model's friction that the hardware node cancels, on joints that may apply torque.
+friction_compensation: 1.0
+
+estimator:
+  torque_noise: 0.3       # N m per step, for all that the model does not know
+  timing_noise: 0.0       # s, the jitter of the stamps
+
+# What the swing-up minimises: the prices of the 2024 score's criteria, near a good run.
+planner:
+  time: 0.03
+  energy: 0.009
+  torque: 0.03
+  torque_rate: 0.0002
+  velocity: 0.001
+  margin: 0.75            # the plan keeps to this share of the torque and speed limits
+
+# Weights of the regulator at the top, and of the tracking on the way there.
+lqr:
+  state: [1.0, 1.0, 0.1, 0.1]
+  torque: 1.0
+
+switch:
+  enabled: true
+  entry: 0.5              # the LQR takes over at this share of the region's level, and hands back outside it
+  blend_time: 0.03        # s, over which the jump in torque at a hand-over fades
+
+excite:
+  torque: 0.25            # share of the driven joint's limit
+  speed: 0.4              # share of the speed limit, above which it brakes
+  seed: 0

@@ -1,0 +1,132 @@
+"""Everything that describes one run of the pendulum, and how defaults, files and arguments combine into it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+
+from athletic.errors import UserError, unknown
+from athletic.paths import config_file
+from athletic.settings import Settings, merge, read_yaml, validate
+from double_pendulum_control.benchmark.rules import RULES, RulesName
+from double_pendulum_control.model import DRIVEN_JOINT, JOINTS, Model, Robot, mechanism
+from hardware_interface.settings import HardwareSettings
+
+Share = Annotated[float, Field(gt=0, le=1)]
+
+DRIVEN_TORQUE = 6.0
+PASSIVE_TORQUE_ON_HARDWARE = 0.5
+
+
+class EstimatorSettings(Settings):
+    torque_noise: PositiveFloat
+    timing_noise: NonNegativeFloat
+
+
+class PlannerSettings(Settings):
+    time: NonNegativeFloat
+    energy: NonNegativeFloat
+    torque: PositiveFloat
+    torque_rate: PositiveFloat
+    velocity: NonNegativeFloat
+    margin: Share
+
+
+class LqrSettings(Settings):
+    state: tuple[PositiveFloat, PositiveFloat, PositiveFloat, PositiveFloat]
+    torque: PositiveFloat
+
+
+class SwitchSettings(Settings):
+    enabled: bool
+    entry: Share
+    blend_time: NonNegativeFloat
+
+
+class ExciteSettings(Settings):
+    torque: Share
+    speed: Share
+    seed: int = Field(ge=0)
+
+
+class _Choice(Settings):
+    """The settings on which the defaults of all others depend."""
+
+    robot: Robot
+    rules: RulesName
+    friction_compensation: float = Field(ge=0, le=1)
+
+
+class PendulumConfig(HardwareSettings, _Choice):
+    controller: str
+    model: Model
+    """What the controllers and the estimator believe."""
+    plant: Model
+    """What a simulation or the emulator runs. No controller may read it."""
+    estimator: EstimatorSettings
+    planner: PlannerSettings
+    lqr: LqrSettings
+    switch: SwitchSettings
+    excite: ExciteSettings
+    options: dict[str, bool | int | float | str | list[float]] = Field(default_factory=dict)
+    """For a controller of the user's own."""
+
+    @property
+    def driven(self) -> int:
+        """The index of the joint that swings the pendulum up."""
+        return DRIVEN_JOINT[self.robot]
+
+    @property
+    def max_torque(self) -> float:
+        """Of the driven joint."""
+        return self.joints[JOINTS[self.driven]].max_torque
+
+    def compensated_model(self) -> Model:
+        """The model as a controller feels it, behind the hardware node's friction compensation."""
+        left = np.array([[self.model.b1, self.model.b2], [self.model.cf1, self.model.cf2]])
+        left -= [self.per_joint("viscous_friction"), self.per_joint("dry_friction") / (np.pi / 2)]
+        return self.model.model_copy(update=dict(zip(("b1", "b2", "cf1", "cf2"), left.round(12).flat, strict=True)))
+
+    @model_validator(mode="after")
+    def _check_driven(self) -> "PendulumConfig":
+        if not self.max_torque:
+            raise ValueError(f"joints.{JOINTS[self.driven]}.max_torque is 0, but that joint drives the {self.robot}")
+        return self
+
+
+def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
+    """Complete and check settings such as `{"robot": "pendubot", "model": {"m2": 0.7}}`."""
+    given = merge({key: {} for key in ("model", "plant", "joints", "options")}, given or {})
+    given = {key.lower(): value for key, value in given.items()}
+    on_motors = str(given.get("hardware", "sim")).lower() != "sim"
+    defaults = read_yaml(config_file("pendulum/defaults.yaml"))
+    defaults["rules"] = "2023-hardware" if on_motors else "2023"
+    if on_motors:
+        defaults = merge(defaults, read_yaml(config_file("pendulum/real_mechanism.yaml")))
+    choice = validate(_Choice, {key: given.get(key, defaults[key]) for key in _Choice.model_fields})
+
+    rules = RULES[choice.rules]
+    if rules.displacements:
+        raise UserError(f"runs under the {choice.rules} rules can be scored, but their displacements are not simulated")
+    real = on_motors or rules.on_hardware
+    stock = (mechanism("C.1") if real else mechanism(rules.mechanisms[choice.robot]).ideal()).model_dump()
+    for section in ("model", "plant", "joints"):
+        if not isinstance(given[section], Mapping):
+            raise UserError(f"bad parameter: {section} must hold names and values (got {given[section]!r:.60})")
+    for name in given["joints"]:
+        if name.lower() not in JOINTS:
+            raise unknown("joint", name, JOINTS)
+    model = validate(Model, merge(stock, given["model"]), "model")
+    defaults |= {"model": stock, "plant": stock if given["plant"] else model.model_dump()}
+
+    for index, name in enumerate(JOINTS):
+        passive_torque = PASSIVE_TORQUE_ON_HARDWARE if real else 0.0
+        limit = DRIVEN_TORQUE if index == DRIVEN_JOINT[choice.robot] else passive_torque
+        defaults = merge(defaults, {"joints": {name: {"max_torque": limit}}})
+    limits = validate(PendulumConfig, merge(defaults, given)).per_joint("max_torque")
+    for name, limit, viscous, dry in zip(JOINTS, limits, (model.b1, model.b2), (model.cf1, model.cf2), strict=True):
+        share = choice.friction_compensation if limit else 0.0
+        friction = {"viscous_friction": share * max(viscous, 0.0), "dry_friction": share * max(dry, 0.0) * np.pi / 2}
+        defaults = merge(defaults, {"joints": {name: friction}})
+    return validate(PendulumConfig, merge(defaults, given))

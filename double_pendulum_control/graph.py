@@ -1,0 +1,37 @@
+"""The pendulum's graph, which both runners read."""
+
+from athletic.ros.graph import Member, Robot, Topic
+
+_NODES = "double_pendulum_control.nodes"
+_STATE, _COMMAND = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
+
+ROBOT = Robot(
+    name="pendulum",
+    arguments={
+        "robot": "acrobot (default) or pendubot",
+        "controller": "tvlqr (default), excite, package.module:Class or file.py:Class",
+        "rules": "2023 (default), 2024, 2023-hardware (default on motors) or 2024-hardware; they choose the mechanism",
+    },
+    configure="double_pendulum_control.config:configure",
+    preflight=f"{_NODES}:preflight",
+    members=(
+        Member("hardware", f"{_NODES}.hardware:PendulumHardware", "lead"),
+        Member("estimator", f"{_NODES}.estimator:EstimatorNode"),
+        Member("policy", f"{_NODES}.policy:PolicyNode"),
+        Member("lqr_switch", f"{_NODES}.switch:SwitchNode"),
+        Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none"),
+        Member("visualiser", f"{_NODES}.visualiser:PendulumVisualiser", "observer"),
+        Member("emulator", f"{_NODES}.emulator:PendulumEmulator", "rig", lambda config: config.hardware == "emulated"),
+    ),
+    recorded=(
+        Topic("joint_states", _STATE),
+        Topic("state", _STATE),
+        Topic("policy_commands", _COMMAND),
+        Topic("joint_commands", _COMMAND),
+        Topic("applied_commands", _COMMAND),
+        Topic("active_controller", "std_msgs/msg/String", "latched"),
+        Topic("robot_description", "std_msgs/msg/String", "latched"),
+        Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
+    ),
+    rviz_view="pendulum/view.rviz",
+)

@@ -1,0 +1,31 @@
+"""`policy_commands` to `joint_commands` and `active_controller`."""
+
+from std_msgs.msg import String
+
+from athletic.recording.topics import STANDBY
+from athletic.ros.joint_messages import Sample
+from athletic.ros.node import LATCHED, Node
+from athletic.ros.part import Run
+from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.switch import LqrSwitch
+
+
+class SwitchNode(Node):
+    def __init__(self, run: Run[PendulumConfig]) -> None:
+        super().__init__(run)
+        self._switch = LqrSwitch(run.settings)
+        self._names = {False: String(data=run.settings.controller), True: String(data="lqr")}
+        self._active = self.create_publisher(String, "active_controller", LATCHED)
+        self._active.publish(self._names[False])
+        self._publish = self.joint_publisher("joint_commands", "command")
+        self.joint_subscription("policy_commands", "command", self._proposed)
+
+    def _proposed(self, sample: Sample) -> None:
+        was_balancing, values = self._switch.balancing, sample.values
+        if sample.label == STANDBY:
+            self._switch.reset()
+        else:
+            values[4:] = self._switch.torque(values[:4], values[4:])
+        self._publish(*sample)
+        if self._switch.balancing != was_balancing:
+            self._active.publish(self._names[self._switch.balancing])

@@ -1,0 +1,36 @@
+"""From `hardware:=` to a backend for motors, real or emulated."""
+
+from functools import partial
+from pathlib import Path
+
+from athletic.clock import SteadyClock
+from athletic.errors import require
+from hardware_interface.backend import Backend
+from hardware_interface.ros2_control import Ros2ControlBackend
+from hardware_interface.settings import HardwareSettings
+from hardware_interface.tmotor.serial_adapter import PORT_NAME
+
+
+def check_libraries(settings: HardwareSettings) -> None:
+    """Say what to install for this backend."""
+    if settings.hardware in ("can", "emulated"):
+        require("can", "can")
+        require("serial", "can")
+
+
+def connect(settings: HardwareSettings, folder: Path) -> Backend:
+    """`folder` is where an emulator has put its port."""
+    check_libraries(settings)
+    if settings.hardware == "ros2_control":
+        from hardware_interface.driver_topics import DriverTopics
+
+        return Ros2ControlBackend(settings, partial(DriverTopics, settings), SteadyClock())
+
+    from hardware_interface.tmotor.backend import CanBackend, open_bus
+
+    if settings.hardware == "can":
+        return CanBackend(settings, open_bus(settings.can), SteadyClock())
+    port = settings.can.model_copy(
+        update={"interface": "slcan", "channel": str(folder / PORT_NAME), "zeroing_time": 0.05}
+    )
+    return CanBackend(settings.model_copy(update={"can": port}), open_bus(port, sleep_after_open=0), SteadyClock())

@@ -1,0 +1,1 @@
+"""T-Motor (CubeMars) AK actuators in MIT mode: protocol, CAN backend and emulator."""
