@@ -34,6 +34,10 @@ class Measurement:
     foot_force: Array | None = None
     """The normal force on each foot, in N."""
 
+    def values(self) -> Array:
+        """Positions, velocities and efforts in one row, as messages carry them."""
+        return np.concatenate((self.position, self.velocity, self.effort))
+
 
 @dataclass(slots=True)
 class MotorCommand:
@@ -59,8 +63,11 @@ class MotorCommand:
 class Backend(Protocol):
     """A set of motors. They start disabled. Every method but `close` may raise `HardwareFault`."""
 
-    def exchange(self, command: MotorCommand) -> Measurement:
-        """One control cycle: pass the command on (if enabled), and return the newest measurement.
+    def now(self) -> int:
+        """The time on the clock that stamps measurements, in nanoseconds."""
+
+    def exchange(self, command: MotorCommand) -> Measurement | None:
+        """One control cycle: pass the command on (if enabled), and return a new measurement, if there is one yet.
 
         A fault in one joint must not keep the command from the others.
         """
