@@ -96,7 +96,11 @@ def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Seque
 
 
 def _add_robot(spec: mujoco.MjSpec, mechanism: Mechanism, settings: SimulationSettings) -> None:
-    spec.compiler.fusestatic = False
+    # Visual meshes may be missing, so the collision shapes are shown; MuJoCo's own switch would drop textures too.
+    spec.compiler.fusestatic = spec.compiler.discardvisual = False
+    for geom in spec.geoms:
+        if not geom.contype:
+            spec.delete(geom)
     root = spec.worldbody.first_body()
     for geom in spec.geoms:
         # Links collide with the ground, and not with each other.
@@ -143,6 +147,9 @@ def _add_ground(spec: mujoco.MjSpec, boxes: Sequence[Box]) -> None:
         width=64,
         height=64,
     )
+    sky = {"builtin": mujoco.mjtBuiltin.mjBUILTIN_GRADIENT, "rgb1": [0.5, 0.65, 0.85], "rgb2": [1, 1, 1]}
+    spec.add_texture(name="sky", type=mujoco.mjtTexture.mjTEXTURE_SKYBOX, width=64, height=64, **sky)
+    spec.visual.headlight.ambient = [0.35, 0.35, 0.35]
     material = spec.add_material(name="floor", texrepeat=[2, 2], texuniform=True)
     material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = "floor"
     world = spec.worldbody

@@ -108,8 +108,9 @@ def _measure_stance(model: pin.Model, chains: list[list[int]], tips: list[Array]
     model.armature[6:] = armature
     inertia = pin.crba(model, data, q).copy()
     body.mass = pin.computeTotalMass(model)
-    if not body.mass > 0:
-        raise UserError(f"the URDF of {model.name} gives no masses")
+    for name, link in list(zip(model.names, model.inertias, strict=True))[ROOT_JOINT:]:
+        if not link.mass > 0:
+            raise UserError(f"the URDF of {model.name} needs a mass above zero on the link that {name} moves")
     body.centre = pin.centerOfMass(model, data, q)
     jacobian = pin.computeJointJacobians(model, data, q)
     turning = np.zeros((model.nv, 3))  # the velocities when the trunk turns about the centre of mass over still feet
@@ -121,7 +122,7 @@ def _measure_stance(model: pin.Model, chains: list[list[int]], tips: list[Array]
         motion = jacobian[:3] - pin.skew(foot) @ jacobian[3:]
         turning[v] = -np.linalg.pinv(motion[:, v]) @ motion[:, :6] @ turning[:6]
     body.inertia = turning.T @ inertia @ turning
-    body.inverse_inertia = np.linalg.pinv(body.inertia)
+    body.inverse_inertia = np.linalg.pinv(body.inertia).astype(float)
     body.height = -body.stance_feet[:, 2].mean()
 
 

@@ -40,6 +40,6 @@ def plot_run(path: Path, log: np.recarray, robot: Quadruped) -> None:
         panel.margins(y=0.2)
         panel.legend(loc="upper right", ncols=4, fontsize="small")
     settings = robot.settings
-    figure.suptitle(f"{settings.urdf.stem}: {settings.gait} on {settings.terrain.kind} ground")
+    figure.suptitle(f"{settings.urdf.stem}: gait {settings.gait}, terrain {settings.terrain.kind}")
     with atomic(path) as scratch:
         figure.savefig(scratch, dpi=110)

@@ -63,7 +63,7 @@ def _run(
     w: Walker,
     mpc: Mpc,
     wires: Wiring,
-    log: np.recarray,
+    log: np.ndarray,
     cycles: int,
 ) -> None:
     """Each sample of `log` is taken after that many more cycles."""

@@ -31,7 +31,9 @@ def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
         pieces = (_ramps if settings.kind == "slope" else _stairs)(settings, start, end)
     boxes = list(islice(pieces, MAX_BOXES + 1))
     if len(boxes) > MAX_BOXES:
-        raise UserError(f"{end:.0f} m of {settings.kind} ground is too long: it may have at most {MAX_BOXES} pieces")
+        raise UserError(
+            f"{end:.0f} m of the terrain {settings.kind} is too long: it may have at most {MAX_BOXES} pieces"
+        )
     if settings.length < 0:
         return [Box((-box.centre[0], *box.centre[1:]), box.size, -box.pitch) for box in boxes]
     return boxes

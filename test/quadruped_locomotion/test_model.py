@@ -111,6 +111,7 @@ def test_mistakes_in_the_settings_are_named(change, text):
         ('<parent link="FL_hip"/>', '<parent link="nowhere"/>', "not a valid URDF"),
         ('type="revolute"', 'type="prismatic"', "must be revolute"),
         ('type="revolute"', 'type="continuous"', "three revolute joints"),
+        ('value="1.152"', 'value="0"', "mass above zero on the link that FL_thigh_joint"),
         ('effort="23.7"', 'effort="0"', "limits above zero"),
     ],
 )
