@@ -24,7 +24,7 @@ from quadruped_locomotion.planner import Planner
 from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.simulation import Simulation
 
-SEEDS = range(1000, 1005)
+SEEDS = range(2000, 2005)
 PEER_WEIGHTS = [5, 5, 0.2, 0, 0, 10, 0, 0, 1, 1, 1, 0, 0]
 """As in its torque_stance_leg_controller.py, like its step, its weight on force and its friction below."""
 

@@ -141,7 +141,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--robot", default="go2")
     parser.add_argument("--params", type=Path, help="a YAML file that overrides the robot's settings")
-    parser.add_argument("--seed", type=int, default=1000, help="the first; the settings were tuned on seeds below 100")
+    parser.add_argument("--seed", type=int, default=2000, help="the first; the settings were tuned on seeds below 100")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()

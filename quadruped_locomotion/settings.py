@@ -38,11 +38,11 @@ class EstimatorSettings(Settings):
 
     acceleration: float = Field(0.02, gt=0, description="m/s per √s")
     bias_drift: float = Field(0.002, gt=0, description="m/s² per √s")
-    foot_drift: float = Field(0.002, gt=0, description="m per √s, of a foot on the ground")
+    foot_drift: float = Field(0.001, gt=0, description="m per √s, of a foot on the ground")
     foot_position: float = Field(0.002, gt=0, description="m")
-    foot_velocity: float = Field(0.2, gt=0, description="m/s")
+    foot_velocity: float = Field(0.4, gt=0, description="m/s")
     slip_speed: float = Field(0.3, gt=0, description="m/s; a loaded foot that seems to move faster is ignored")
-    settling_time: float = Field(0.02, ge=0, description="s after touchdown before a foot counts")
+    settling_time: float = Field(0.035, ge=0, description="s after touchdown before a foot counts")
 
 
 class PlannerSettings(Settings):

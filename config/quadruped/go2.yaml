@@ -1,4 +1,4 @@
-# Unitree Go2. Whatever is not given here has the default that docs/quadruped.md lists.
+# Unitree Go2. quadruped_locomotion/settings.py lists every other setting, with its default and unit.
 urdf: go2.urdf  # relative to this file
 imu: imu
 feet: [FL_foot, FR_foot, RL_foot, RR_foot]  # front left, front right, rear left, rear right
