@@ -55,6 +55,7 @@ setup(
         ],
         "athletic.commands": [
             "bag = athletic.recording.cli:app",
+            "doctor = hardware_interface.doctor.cli:doctor",
             "launch = athletic.ros.runner:launch",
             "pendulum = double_pendulum_control.cli:app",
         ],

@@ -7,14 +7,42 @@ from pathlib import Path
 import numpy as np
 
 
+def _threads() -> list[int]:
+    return [int(thread.name) for thread in Path("/proc/self/task").iterdir()]
+
+
+def pin_to_core(number: int, background: bool = False) -> None:
+    """Keep every thread of this process on one of the allowed cores, counted from the last.
+
+    The nodes of a loop take turns, so one core serves them all, and they never wait for an idle one to wake.
+    With `background`, for a process that only listens to the loop, just the middleware's threads move there: a
+    publisher then does not have to wake another core either. That pays only if the loop has the higher priority.
+    """
+    cores = sorted(os.sched_getaffinity(0), reverse=True)
+    for thread in set(_threads()) - ({os.getpid()} if background else set()):
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(thread, {cores[number % len(cores)]})
+
+
 def take_priority(priority: int) -> bool:
     """Move every thread of this process to `SCHED_FIFO`; say whether the system allows it."""
     try:
-        for thread in Path("/proc/self/task").iterdir():
+        for thread in _threads():
             with suppress(ProcessLookupError):
-                os.sched_setscheduler(int(thread.name), os.SCHED_FIFO, os.sched_param(priority))
+                os.sched_setscheduler(thread, os.SCHED_FIFO, os.sched_param(priority))
     except OSError:
         return False
+    return True
+
+
+def may_take_priority(priority: int) -> bool:
+    """Whether `take_priority` would succeed."""
+    policy, parameters = os.sched_getscheduler(0), os.sched_getparam(0)
+    try:
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+    except OSError:
+        return False
+    os.sched_setscheduler(0, policy, parameters)
     return True
 
 

@@ -19,6 +19,8 @@ class LqrSwitch:
         """The region is `e'Pe < level`."""
         self._entry = config.switch.entry * self.level
         self._fade = math.exp(-PERIOD / config.switch.blend_time) if config.switch.blend_time else 0.0
+        # The fading jump is a disturbance to the LQR, so only a small one is smoothed.
+        self._max_jump = 0.05 * config.max_torque
         self._driven = config.driven
         self.reset()
         self.torque(np.zeros(4), np.zeros(2))
@@ -37,8 +39,7 @@ class LqrSwitch:
             self.balancing, self._last = False, (u1, u2)[self._driven]
             return proposed
         if not self.balancing:
-            # The fading jump is a disturbance to the LQR, so it is kept to the size of the LQR's own torque.
-            self.balancing, self._jump = True, min(max(self._last - balance, -abs(balance)), abs(balance))
+            self.balancing, self._jump = True, min(max(self._last - balance, -self._max_jump), self._max_jump)
         self._jump *= self._fade
         torque = np.zeros(2)
         torque[self._driven] = balance + self._jump

@@ -16,7 +16,7 @@ from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample, time_payload
 from athletic.ros.node import NEWEST_ONLY, Node
 from athletic.ros.part import Run
-from hardware_interface.backend import Backend
+from hardware_interface.backend import Backend, MotorCommand
 from hardware_interface.connect import connect
 from hardware_interface.settings import HardwareSettings
 from hardware_interface.status import StatusPublisher
@@ -47,14 +47,14 @@ class HardwareNode(Node):
         self._to_home, self._to_arm = settings.home, settings.arm
         self._started: int | None = None
         self._measured_at, self._deadline = 0, time.monotonic() + _START_TIMEOUT
-        self._answered = False
+        self._answered = self._running = False
         self._recorded = (0, -np.inf)
 
         self._states = self.joint_publisher("joint_states", "state")
         self._applied = self.joint_publisher("applied_commands", "command")
         if settings.simulated_time:
             clock = self.create_publisher(Clock, "/clock", 1)
-            self.every(_CLOCK_PERIOD, lambda: clock.publish(time_payload(self._backend.now())))
+            self.every(_CLOCK_PERIOD, lambda: clock.publish(time_payload(self._backend.now())), settings.period / 2)
         self.joint_subscription("joint_commands", "command", self._command, self._supervisor.trip)
         self._offer_controls()
         if self._lockstep:
@@ -143,24 +143,22 @@ class HardwareNode(Node):
         raise SystemExit
 
     def _cycle(self) -> None:
-        supervisor = self._supervisor
-        before, was_armed = supervisor.measurement, supervisor.mode is Mode.ARMED
-        measurement = supervisor.cycle()
+        measurement = self._supervisor.cycle(self._announce)
         self._measured_at, self._answered = time.monotonic_ns(), False
-        armed = supervisor.mode is Mode.ARMED
-        if before:
-            # Before the state, so that the estimator knows of this torque when it predicts.
-            torque = supervisor.sent.torque(before.position, before.velocity)
-            label = "" if was_armed and self._started is not None and before.stamp >= self._started else STANDBY
-            self._applied(before.stamp, label, np.concatenate((before.position, before.velocity, torque)))
+        self._running = self._supervisor.mode is Mode.ARMED
         if measurement:
-            self._states(measurement.stamp, "" if armed else STANDBY, measurement.values())
-            if armed and self._started is None:
-                self._started = measurement.stamp
-            elif not armed and not self._settings.duration:
-                self._started = None
-            if armed and 0 < round(self._settings.duration * 1e9) <= measurement.stamp - (self._started or 0):
-                self.finish("")
+            self._states(measurement.stamp, "" if self._running else STANDBY, measurement.values())
+            if self._running:
+                self._started = self._started or measurement.stamp
+                if 0 < round(self._settings.duration * 1e9) <= measurement.stamp - self._started:
+                    self.finish("")
+
+    def _announce(self, command: MotorCommand) -> None:
+        """Before the state that follows it, so that the estimator knows of this torque when it predicts."""
+        if last := self._supervisor.measurement:
+            label = "" if self._running and self._supervisor.mode is Mode.ARMED else STANDBY
+            torque = command.torque(last.position, last.velocity)
+            self._applied(last.stamp, label, np.concatenate((last.position, last.velocity, torque)))
 
     def _command(self, command: Sample) -> None:
         supervisor = self._supervisor

@@ -1,6 +1,7 @@
 """What the hardware node tells the operator, in the log and on `/diagnostics`."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
@@ -20,10 +21,10 @@ class StatusPublisher:
         self._due = 0.0
         self.waiting_for = ""
         """Why a launch with `arm:=true` has not armed yet."""
-        if not settings.arm:
-            node.say("motors off until the home and arm services are called")
-        elif not settings.home:
-            node.say("motors off until the home service is called")
+        # A terminal can block, and the first line is slow to log. Neither may hold up the safe stop.
+        self._log = ThreadPoolExecutor(max_workers=1)
+        awaited = [f"the {service} service" for service in ("home", "arm") if not getattr(settings, service)]
+        self._log.submit(node.say, f"motors off; waiting for {' and '.join(awaited) or 'the other nodes'}").result()
 
     def update(self) -> None:
         supervisor = self._supervisor
@@ -52,10 +53,11 @@ class StatusPublisher:
             report.header.stamp.sec, report.header.stamp.nanosec = divmod(supervisor.measurement.stamp, 10**9)
         self._publisher.publish(report)
         if shown[:2] != self._shown[:2]:
-            self._node.say(text, error=bool(supervisor.fault))
+            self._log.submit(self._node.say, text, bool(supervisor.fault))
 
     def close(self) -> None:
         self.update()
+        self._log.shutdown()
         median, tail = self._latency.percentiles()
         if median:
             self._node.say(f"sensor-to-command latency: median {median} us, 99th percentile {tail} us")

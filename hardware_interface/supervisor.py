@@ -42,9 +42,7 @@ class Supervisor:
         self.homed = False
         self.measurement: Measurement | None = None
         """The newest one, which may be old if the backend has failed."""
-        self.sent = self._shaper.limp
-        """The command of the last cycle."""
-        self._command = self._shaper.limp
+        self._request: Sample | None = None
         self._command_stamp = self._answering_since = -(2**62)
         self._mode_since = 0
 
@@ -52,7 +50,7 @@ class Supervisor:
         """Take a command, stamped with the measurement that it was computed from; say whether it will be applied."""
         if self.measurement is None:
             return False
-        if not np.isfinite(command.values).all():
+        if not all(map(math.isfinite, command.values.tolist())):
             self.trip("a command holds NaN or infinity")
         elif command.stamp > self.measurement.stamp:
             self.trip("a command is stamped later than the newest measurement; it must carry its measurement's stamp")
@@ -63,21 +61,24 @@ class Supervisor:
                 self._answering_since = self._backend.now()
             self._command_stamp = command.stamp
         elif self.mode is Mode.ARMED and command.label != STANDBY and command.stamp >= self._command_stamp:
-            position, velocity, effort = command.values.reshape(3, -1)
-            self._command = self._shaper.shape(position, velocity, effort, command.label, self.measurement)
-            self._command_stamp = command.stamp
+            self._request, self._command_stamp = command, command.stamp
             return True
         return False
 
-    def cycle(self) -> Measurement | None:
-        """Send what is due to the motors, and return their measurement if there is a new one."""
+    def cycle(self, announce: Callable[[MotorCommand], None] | None = None) -> Measurement | None:
+        """Send what is due to the motors, after showing it to `announce`; return their measurement, if it is new."""
         if self.mode is Mode.ARMED and self._age(self._command_stamp) > self._safety.command_timeout:
             self.trip(f"stale command: its measurement is over {self._safety.command_timeout * 1000:g} ms old")
         if self._safety.stop == "damp_then_disable" and self._damped_enough():
             self._switch_off()
-        self.sent = self._damping if self.mode is Mode.DAMPING else self._command
+        command = self._damping if self.mode is Mode.DAMPING else self._shaper.limp
+        if self._request and self.measurement:
+            position, velocity, effort = self._request.values.reshape(3, -1)
+            command = self._shaper.shape(position, velocity, effort, self._request.label, self.measurement)
+        if announce:
+            announce(command)
         try:
-            measurement = self._backend.exchange(self.sent)
+            measurement = self._backend.exchange(command)
         except HardwareFault as fault:
             self._hardware_failed(fault)
             return None
@@ -150,7 +151,7 @@ class Supervisor:
             self._backend.close()
 
     def _enter(self, mode: Mode) -> None:
-        self.mode, self._mode_since, self._command = mode, self._backend.now(), self._shaper.limp
+        self.mode, self._mode_since, self._request = mode, self._backend.now(), None
 
     def _age(self, stamp: int) -> float:
         return (self._backend.now() - stamp) / 1e9

@@ -6,11 +6,11 @@ from typing import Any
 
 import rclpy.node
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 
 from athletic.arrays import Array
+from athletic.ros.executor import Listener, ServedDirectly, Timer
 from athletic.ros.joint_messages import TYPES, JointCodec, Kind, Sample
 from athletic.ros.part import Part, Run
 from athletic.ros.settings import GraphSettings
@@ -37,6 +37,9 @@ class Node(Part, rclpy.node.Node):
     def __init__(self, run: Run[GraphSettings]) -> None:
         Part.__init__(self, run)
         rclpy.node.Node.__init__(self, run.member, namespace=run.settings.namespace)
+        self.listeners: list[Listener] = []
+        self.periodic: list[Timer] = []
+        self._served_directly = ServedDirectly()
         self._joints = run.settings.joint_names
         # In lock-step a lost message would stall the simulation.
         self.stream_qos = QoSProfile(depth=BACKLOG) if run.settings.clock == "lockstep" else NEWEST_ONLY
@@ -52,13 +55,20 @@ class Node(Part, rclpy.node.Node):
         else:
             self.get_logger().info(text)
 
-    def every(self, seconds: float, callback: Callable[[], None]) -> None:
-        """A timer that setting the time of day does not disturb."""
-        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    def every(self, seconds: float, callback: Callable[[], None], offset: float = 0.0) -> None:
+        """A timer on the steady clock. Timers fire together at multiples of their periods, unless given an `offset`."""
+        self.periodic.append(Timer(self.member, round(seconds * 1e9), callback, round(offset * 1e9)))
+
+    def listen(self, topic: str, message_class: Any, callback: Callable[[bytes], None], qos: QoSProfile | int) -> None:
+        """Subscribe to a busy topic, whose messages come as CDR bytes. Call it in the constructor, like `every`."""
+        subscription = self.create_subscription(
+            message_class, topic, callback, qos, callback_group=self._served_directly, raw=True
+        )
+        self.listeners.append(Listener(self.member, subscription, callback))
 
     def joint_publisher(self, topic: str, kind: Kind) -> Callable[[int, str, Array], None]:
         """A function that publishes the fields of a `Sample`."""
-        publish = self.create_publisher(message_type(TYPES[kind]), topic, self.stream_qos).publish
+        publish = self.create_publisher(message_type(TYPES[kind]), topic, self.stream_qos).handle.publish_raw
         encode = JointCodec(kind, self._joints).encode
         return lambda stamp, label, values: publish(encode(stamp, label, values))
 
@@ -77,14 +87,9 @@ class Node(Part, rclpy.node.Node):
                 else:
                     self.get_logger().error(f"ignoring {topic}: {error}", throttle_duration_sec=1.0)
                 return
-            try:
-                callback(sample)
-            except Exception as error:
-                # Several nodes may share this process, and the runner has to name the right one.
-                error.member = self.member  # type: ignore[attr-defined]
-                raise
+            callback(sample)
 
-        self.create_subscription(message_class, topic, receive, self.stream_qos, raw=True)
+        self.listen(topic, message_class, receive, self.stream_qos)
 
     def close(self) -> None:
         self.destroy_node()

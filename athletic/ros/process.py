@@ -13,7 +13,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from athletic.errors import UserError, plain_errors
 from athletic.ros.graph import find_robot, load
@@ -21,6 +21,7 @@ from athletic.ros.run_folder import RunFolder
 from athletic.ros.session import RUNNER_VARIABLE
 
 if TYPE_CHECKING:
+    from athletic.ros.executor import Executor
     from athletic.ros.part import Part
 
 _PRIORITY_ABOVE_CONTROL = {"rig": 2, "lead": 1, "control": 0}
@@ -38,7 +39,8 @@ class NodeProcess:
         self._name, self._members = name, [self._robot.member(member) for member in process.members]
         self._roles = {member.role for member in self._members}
         self._runner = int(os.environ[RUNNER_VARIABLE])
-        self._busy_with = self._members[0].name
+        self._building = self._members[0].name
+        self._executor: Executor | None = None
         self._built = self._asked_to_stop = False
 
     def run(self) -> int:
@@ -54,7 +56,8 @@ class NodeProcess:
         except Exception as error:
             if not isinstance(error, UserError | OSError):
                 traceback.print_exc()
-            return self._conclude(f"the {getattr(error, 'member', self._busy_with)} node failed: {error}")
+            culprit = self._executor.busy_with if self._executor else self._building
+            return self._conclude(f"the {culprit} node failed: {error}")
         for part in parts:
             if part.finished:
                 return self._conclude(part.failure and f"the {part.member} node stopped the robot: {part.failure}")
@@ -75,25 +78,34 @@ class NodeProcess:
 
     def _build(self, parts: "list[Part]", closing: ExitStack) -> Callable[[], None]:
         """Fill `parts`, and return the function that does their next piece of work."""
-        from athletic.realtime import take_priority
+        from athletic.realtime import may_take_priority, pin_to_core, take_priority
         from athletic.ros.part import Run
 
         settings = load(self._robot.configure)(self._plan["settings"])
-        executor = None if self._roles == {"rig"} else _start_ros(closing)
+        if self._roles != {"rig"}:
+            start_ros(closing)
         # The lead comes last, so that it is the first to be closed.
         for member in sorted(self._members, key=lambda member: member.role == "lead"):
-            self._busy_with = member.name
+            self._building = member.name
             parts.append(load(member.target)(Run(member.name, self._robot, settings, self._folder)))
             closing.callback(parts[-1].close)
-            if executor:
-                executor.add_node(parts[-1])
+        if self._roles != {"rig"}:
+            from athletic.ros.executor import Executor
+
+            self._executor = Executor(parts)
+            closing.callback(self._executor.close)
         self._built = True
         # A full collection of all that was imported would stall the loop for many cycles.
         gc.collect()
         gc.freeze()
-        if settings.priority and settings.clock == "real" and "observer" not in self._roles:
+        observer = "observer" in self._roles
+        urgent = settings.clock == "real" and may_take_priority(settings.priority)
+        if settings.pin and (urgent or not observer):
+            # Counted by domain, so that simulations which run side by side take different cores.
+            pin_to_core(int(os.environ["ROS_DOMAIN_ID"]) + 1 if settings.simulated else 0, background=observer)
+        if urgent and not observer:
             take_priority(settings.priority + max(_PRIORITY_ABOVE_CONTROL[role] for role in self._roles))
-        return (lambda: executor.spin_once(timeout_sec=0.05)) if executor else parts[0].poll
+        return self._executor.poll if self._executor else parts[0].poll
 
     def _spin(self, parts: "list[Part]", poll: Callable[[], None]) -> None:
         starting, lead = list(parts), parts[-1]
@@ -114,20 +126,12 @@ def _poll_for(seconds: float, poll: Callable[[], None]) -> None:
         poll()
 
 
-def _start_ros(closing: ExitStack) -> Any:
+def start_ros(closing: ExitStack) -> None:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
-    try:
-        from rclpy.experimental import EventsExecutor as Executor
-    except ImportError:  # Humble
-        from rclpy.executors import SingleThreadedExecutor as Executor
-
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     closing.callback(rclpy.try_shutdown)
-    executor = Executor()
-    closing.callback(executor.shutdown)
-    return executor
 
 
 def main() -> None:

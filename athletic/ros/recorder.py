@@ -34,9 +34,7 @@ class RecorderNode(Node):
             "event": QoSProfile(depth=100),
         }
         for topic in run.robot.recorded:
-            self.create_subscription(
-                message_type(topic.type), topic.name, self._writer(topic), qos[topic.kind], raw=True
-            )
+            self.listen(topic.name, message_type(topic.type), self._writer(topic), qos[topic.kind])
         self._progress = self.create_publisher(Header, "recorded", 1) if settings.clock == "lockstep" else None
         self.every(_FLUSH_PERIOD, self._flush)
 
