@@ -132,7 +132,6 @@ class MujocoBackend:
             model_address=model._address,
             data_address=data._address,
             step=round(timestep * 1e9),
-            steps_per_cycle=round(1 / settings.rate / timestep),
             has_imu=mechanism.imu is not None,
             noise=settings.noise,
             push=settings.push,
@@ -156,6 +155,9 @@ class MujocoBackend:
         if mechanism.floating:
             data.qpos[2] -= self._clearance()
         mujoco.mj_forward(model, data)
+        # A cycle of no steps compiles the loop now, and not in the first exchange.
+        simulate_cycle(self.plant, np.random.default_rng(seed))
+        bench.steps_per_cycle = round(1 / settings.rate / timestep)
 
     def now(self) -> int:
         return int(self.plant.bench.stamp)

@@ -24,6 +24,9 @@ class LegController:
         self._settings = settings = robot.settings
         self.state = Walker(body=robot.body, settings=settings.controller, gait=settings.gaits[settings.gait])
         self.state.command.stamp = -1
+        # An empty message is ignored, so this only compiles, which must not wait for the first real one.
+        self.update(Legs(), Estimate())
+        self.set_plan(Plan())
 
     def update(self, legs: Legs, estimate: Estimate) -> tuple[Command | None, Request | None]:
         """One cycle, on the newest of each: the command, and now and then a request for the planner.

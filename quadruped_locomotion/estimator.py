@@ -150,6 +150,8 @@ def _release(f: Filter, foot: int, offset: Vector) -> None:
 class Estimator:
     def __init__(self, robot: Quadruped) -> None:
         self.state = Filter(body=robot.body, settings=robot.settings.estimator)
+        # An empty message is ignored, so this only compiles, which must not wait for the first real one.
+        self.update(Legs(), Imu())
 
     def update(self, legs: Legs, imu: Imu) -> Estimate | None:
         """The estimate at `legs.stamp`, given the newest IMU reading; None if the input is late or not finite."""

@@ -173,6 +173,8 @@ class Planner:
 
     def __init__(self, robot: Quadruped) -> None:
         self.state = Mpc(body=robot.body, settings=robot.settings.planner)
+        # An empty message is ignored, so this only compiles, which must not wait for the first real one.
+        self.plan(Request())
 
     def plan(self, request: Request) -> Plan | None:
         """None if the request is malformed or the solver fails."""

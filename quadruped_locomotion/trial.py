@@ -42,17 +42,18 @@ class Trial:
             length = copysign(abs(velocity[0]) * duration + 2, velocity[0])
             settings = load_settings(robot, *overrides, {"terrain": {"length": length}})
         self.duration = duration
-        self.simulation = Simulation(load_quadruped(settings), seed)
+        with Console(stderr=True).status("Compiling (on the first run only)"):
+            self.simulation = Simulation(load_quadruped(settings), seed)
+            self.simulation.advance(0)
         self.simulation.controller.set_velocity(*velocity, hold=duration)
 
     def run(self) -> tuple[np.recarray, dict[str, Any]]:
         """The samples up to the end or to a fall, and the figures, all from the simulator's truth."""
         simulation, console, slices, elapsed = self.simulation, Console(stderr=True), [], 0.0
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-            task = progress.add_task("Compiling (on the first run only)", total=None)
-            simulation.advance(0)
+            task = progress.add_task("Walking", total=self.duration)
             for start in np.arange(0, self.duration, SLICE):
-                progress.update(task, description="Walking", completed=start, total=self.duration)
+                progress.update(task, completed=start)
                 began = time.perf_counter()
                 slices.append(simulation.advance(min(SLICE, self.duration - start)))
                 elapsed += time.perf_counter() - began
