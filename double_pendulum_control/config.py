@@ -55,7 +55,7 @@ class _Choice(Settings):
 
     robot: Robot
     rules: RulesName
-    friction_compensation: float = Field(ge=0, le=1)
+    friction_compensation: float = Field(ge=0, le=1.5)
 
 
 class PendulumConfig(HardwareSettings, _Choice):
@@ -83,10 +83,12 @@ class PendulumConfig(HardwareSettings, _Choice):
         return self.joints[JOINTS[self.driven]].max_torque
 
     def compensated_model(self) -> Model:
-        """The model as a controller feels it, behind the hardware node's friction compensation."""
+        """The model as a controller feels it, behind the hardware node's friction compensation; never below zero."""
         left = np.array([[self.model.b1, self.model.b2], [self.model.cf1, self.model.cf2]])
         left -= [self.per_joint("viscous_friction"), self.per_joint("dry_friction") / (np.pi / 2)]
-        return self.model.model_copy(update=dict(zip(("b1", "b2", "cf1", "cf2"), left.round(12).flat, strict=True)))
+        return self.model.model_copy(
+            update=dict(zip(("b1", "b2", "cf1", "cf2"), left.clip(0).round(12).flat, strict=True))
+        )
 
     @model_validator(mode="after")
     def _check_driven(self) -> "PendulumConfig":
@@ -121,7 +123,7 @@ def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
     defaults |= {"model": stock, "plant": stock if given["plant"] else model.model_dump()}
 
     for index, name in enumerate(JOINTS):
-        passive_torque = PASSIVE_TORQUE_ON_HARDWARE if real else 0.0
+        passive_torque = PASSIVE_TORQUE_ON_HARDWARE if real or model.cf1 or model.cf2 else 0.0
         limit = DRIVEN_TORQUE if index == DRIVEN_JOINT[choice.robot] else passive_torque
         defaults = merge(defaults, {"joints": {name: {"max_torque": limit}}})
     limits = validate(PendulumConfig, merge(defaults, given)).per_joint("max_torque")

@@ -116,9 +116,11 @@ class HardwareSettings(GraphSettings):
 
     @model_validator(mode="before")
     @classmethod
-    def _start_simulations_unasked(cls, values: Any) -> Any:
-        simulated = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
-        return {"arm": simulated, "home": simulated, **values}
+    def _defaults_by_backend(cls, values: Any) -> Any:
+        """Simulations start unasked, and the graph keeps out of the way of a driver's own /joint_states."""
+        hardware = str(values.get("hardware", "sim")).lower()
+        simulated, namespace = hardware in ("sim", "emulated"), "athletic" if hardware == "ros2_control" else ""
+        return {"arm": simulated, "home": simulated, "namespace": namespace, **values}
 
     @model_validator(mode="after")
     def _check_consistency(self) -> "HardwareSettings":
@@ -138,8 +140,10 @@ class HardwareSettings(GraphSettings):
         if self.hardware in ("can", "emulated"):
             self._check_names_of("can.motors", self.can.motors)
             self._check_motor_ranges()
-        if self.hardware == "ros2_control" and self.ros2_control.joints:
-            self._check_names_of("ros2_control.joints", self.ros2_control.joints)
+        if self.hardware == "ros2_control":
+            self._check_names_of("ros2_control.joints", self.ros2_control.joints or self.joints)
+            if self.ros2_control.state_topic in ("joint_states", f"/{self.namespace}/joint_states".replace("//", "/")):
+                raise ValueError("ros2_control.state_topic is the graph's own joint_states; choose another namespace")
         return self
 
     def _check_names_of(self, section: str, entries: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Keeping a simulation away from real robots: on this computer, and in a ROS domain that nothing else here uses."""
+"""Keeping a simulation away from real robots: on this computer, and in a ROS domain that no other launch uses."""
 
 import os
 import socket
@@ -9,15 +9,13 @@ from athletic.errors import UserError
 from athletic.paths import config_file
 
 _DOMAINS = range(77, 102)
-_FIRST_PORT, _PORTS_PER_DOMAIN = 7400, 250
-"""From the RTPS standard."""
 _FAST_DDS_2 = ("humble", "iron", "jazzy")
 _WIDENING = (
     "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_BUILTIN_TRANSPORTS",
     "ROS_LOCALHOST_ONLY",
     "ROS_STATIC_PEERS",
     "ROS_DISCOVERY_SERVER",
-    "FASTDDS_BUILTIN_TRANSPORTS",
 )
 
 
@@ -39,26 +37,47 @@ def isolated_environment(domain: int) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _WIDENING} | loopback_environment(domain)
 
 
+def shell_domain() -> int:
+    """The domain in which real hardware would run."""
+    text = os.environ.get("ROS_DOMAIN_ID", "").strip() or "0"
+    if not text.isdecimal() or int(text) > 232:
+        raise UserError(f"ROS_DOMAIN_ID is {text!r}, not a number from 0 to 232")
+    return int(text)
+
+
 @contextmanager
 def free_domain() -> Iterator[int]:
-    """Hold a domain that is not this shell's own, and in which no other simulation or hardware node runs.
-
-    A claim is a bound port: the last of the domain's range, which only a 120th participant would want.
-    """
+    """Hold a domain that is not this shell's own, and in which no other launch on this computer runs."""
     for domain in _DOMAINS:
-        if str(domain) != os.environ.get("ROS_DOMAIN_ID", "").strip() and (claim := claim_domain(domain)):
+        if domain != shell_domain() and not _taken(domain, "robot") and (claim := _claim(domain, "simulation")):
             with claim:
                 yield domain
             return
     raise UserError("too many simulations are running: no ROS domain is free; choose one with domain:=N")
 
 
-def claim_domain(domain: int) -> socket.socket | None:
-    """Keep simulations out of a domain for as long as the result is open. None if it is claimed already."""
-    claim = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+@contextmanager
+def given_domain(domain: int, simulated: bool) -> Iterator[None]:
+    """Hold a chosen domain. Simulations may share one, and so may real robots, but never one with the other."""
+    ours, other = ("simulation", "robot") if simulated else ("robot", "simulation")
+    if _taken(domain, other):
+        raise UserError(f"a {other} is running in ROS domain {domain}; a {ours} needs another")
+    with _claim(domain, ours) or socket.socket(socket.AF_UNIX):
+        yield
+
+
+def _claim(domain: int, kind: str) -> socket.socket | None:
+    """A name in Linux's abstract socket namespace, which all users share and which dies with its holder."""
+    claim = socket.socket(socket.AF_UNIX)
     try:
-        claim.bind(("127.0.0.1", _FIRST_PORT + _PORTS_PER_DOMAIN * (domain + 1) - 1))
-    except (OSError, OverflowError):
+        claim.bind(f"\0athletic-{kind}-in-ros-domain-{domain}")
+    except OSError:
         claim.close()
         return None
     return claim
+
+
+def _taken(domain: int, kind: str) -> bool:
+    if claim := _claim(domain, kind):
+        claim.close()
+    return claim is None

@@ -145,7 +145,3 @@ def main() -> None:
                 sys.exit(NodeProcess(RunFolder(Path(folder)), name).run())
             case _:
                 raise UserError("nodes are started by athletic launch ROBOT, or ros2 launch athletic ROBOT.launch.py")
-
-
-if __name__ == "__main__":
-    main()

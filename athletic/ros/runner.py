@@ -15,6 +15,9 @@ from athletic.ros.graph import ARGUMENTS, Robot, find_robot
 from athletic.ros.run_folder import Process
 from athletic.ros.session import STOP_TIMEOUT, Session
 
+_NODE = "import sys; del sys.path[0]; from athletic.ros.process import main; main()"
+"""Without the working folder on the path, where a checkout named athletic would hide the package."""
+
 
 def launch(
     robot: Annotated[str, typer.Argument(help="Such as pendulum.")],
@@ -59,7 +62,7 @@ def run_graph(robot: Robot, arguments: Sequence[str]) -> bool:
 
 
 def _spawn(process: Process, session: Session) -> "subprocess.Popen[bytes]":
-    command = process.command or [sys.executable, "-m", "athletic.ros.process", str(session.folder.path), process.name]
+    command = process.command or [sys.executable, "-c", _NODE, str(session.folder.path), process.name]
     # A session of its own, so that Ctrl-C reaches it once, through the runner. Standard output is kept for results.
     return subprocess.Popen(
         command, env=session.environment, stdin=subprocess.DEVNULL, stdout=2, start_new_session=True

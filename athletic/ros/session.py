@@ -10,8 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from athletic.errors import UserError
-from athletic.ros.isolation import claim_domain, free_domain, isolated_environment, loopback_environment
+from athletic.ros.isolation import free_domain, given_domain, isolated_environment, loopback_environment, shell_domain
 from athletic.ros.run_folder import Process, RunFolder
 
 RUNNER_VARIABLE = "ATHLETIC_RUNNER"
@@ -63,14 +62,12 @@ class Session(ExitStack):
     def _environment(self, simulated: bool) -> dict[str, str]:
         domain = self.settings["domain"]
         if not simulated:
-            shell_domain = os.environ.get("ROS_DOMAIN_ID", "").strip()
-            if claim := claim_domain(int(shell_domain) if shell_domain.isdigit() else 0):
-                self.enter_context(claim)
-            elif shell_domain and os.environ.get("FASTDDS_DEFAULT_PROFILES_FILE", "").endswith("loopback.xml"):
-                raise UserError(f"ROS domain {shell_domain} belongs to a running simulation; use another shell")
+            self.enter_context(given_domain(shell_domain(), simulated))
             return dict(os.environ)
         if domain < 0:
             domain = self.enter_context(free_domain())
+        else:
+            self.enter_context(given_domain(domain, simulated))
         exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in loopback_environment(domain).items())
         _say(f"Simulating in ROS domain {domain}, on this computer only. For RViz or other tools, first run:")
         _say(f"  export {exports}")

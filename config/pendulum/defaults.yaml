@@ -3,7 +3,7 @@ robot: acrobot
 controller: tvlqr
 
 joints:
-  # max_torque is 6 N m on the driven joint, and on the passive one 0 (ideal plant) or 0.5 (real mechanism).
+  # max_torque is 6 N m on the driven joint, and on the passive one 0.5 if there is friction to cancel, else 0.
   # The usual limit of 4 pi lies beyond the +-12.5 rad that the motors can report, so it would never trip.
   shoulder: &joint {max_speed: 20.0, min_position: -12.0, max_position: 12.0, stop_damping: 1.0}
   elbow: *joint
@@ -17,7 +17,8 @@ can:
     elbow: {id: 2, type: AK80-6-V2, sign: -1}
 
 # The share of the model's friction that the hardware node cancels, on joints that may apply torque.
-friction_compensation: 1.0
+# Too little is far worse than too much: the Acrobot cannot balance on a shoulder that sticks.
+friction_compensation: 1.1
 
 estimator:
   torque_noise: 0.3       # N m per step, for all that the model does not know

@@ -14,7 +14,7 @@ from athletic.clock import Clock, SteadyClock
 from athletic.errors import UserError
 from athletic.paths import cache_folder, config_file
 from athletic.realtime import Histogram, may_take_priority
-from athletic.ros.isolation import free_domain, isolated_environment
+from athletic.ros.isolation import free_domain, isolated_environment, shell_domain
 from hardware_interface.doctor import Finding
 
 _PERIOD = 0.002
@@ -76,6 +76,11 @@ def check_ros() -> Iterator[Finding]:
         remedy = "use a shell with no ROS sourced, or remove .venv and run make demo in this one"
         yield Finding("ROS 2", "failed", f"the rclpy wheels crash beside the sourced ROS 2 {distribution}", remedy)
         return
+    try:
+        domain_id = shell_domain()
+    except UserError as error:
+        yield Finding("ROS domain", "failed", str(error), "set it to a number from 1 to 76")
+        return
     # In a process of its own, since a broken ROS installation tends to crash.
     with free_domain() as domain:
         trial = subprocess.run(
@@ -86,10 +91,7 @@ def check_ros() -> Iterator[Finding]:
         yield Finding("ROS 2", "failed", f"no node starts: {why}", f"source ROS 2, or {_REINSTALL.format('ros')}")
     else:
         yield Finding("ROS 2", "ok", f"a node starts, on {distribution or 'the rclpy wheels'}")
-    domain_id = os.environ.get("ROS_DOMAIN_ID", "").strip() or "0"
-    if not domain_id.isdigit() or int(domain_id) > 232:
-        yield Finding("ROS domain", "failed", f"ROS_DOMAIN_ID is {domain_id!r}", "set it to a number from 1 to 76")
-    elif not int(domain_id):
+    if not domain_id:
         detail = "real hardware would run in domain 0, which everyone on this network shares by default"
         yield Finding("ROS domain", "warning", detail, "export ROS_DOMAIN_ID=N, with an N from 1 to 76 of your own")
     else:

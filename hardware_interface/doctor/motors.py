@@ -59,7 +59,7 @@ class MotorChecks:
         try:
             self._start = self._hold(0 * self._torque).position
             self._backend.enable()
-            findings = [self._velocity_scale(joint) for joint in np.flatnonzero(self._torque)]
+            findings = [self._velocity_scale(int(joint)) for joint in np.flatnonzero(self._torque)]
             if self._settings.safety.drive_timeout:
                 findings += self._drive_timeout()
         except HardwareFault as fault:

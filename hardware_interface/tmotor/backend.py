@@ -20,6 +20,8 @@ _HOMING_ATTEMPTS = 3
 _HOME_POSITION = math.radians(0.5)
 _HOME_SPEED = 0.2
 """[rad/s] Real motors at rest report up to 0.1."""
+_MAX_ACCELERATION = 4000.0
+"""[rad/s^2] A change of position that this and the reported speeds cannot explain is a fault."""
 _MAX_STALE_FRAMES = 1000
 
 
@@ -158,7 +160,8 @@ class CanBackend:
             jump = abs(new.position - old.position)
             if jump > 1.8 * ranges.position:
                 raise HardwareFault(f"the position of {name} wrapped round the end of its range")
-            if jump > ranges.velocity * elapsed + _HOME_POSITION:
+            speed = 2 * max(abs(old.velocity), abs(new.velocity)) + _MAX_ACCELERATION * elapsed
+            if jump > min(speed, ranges.velocity) * elapsed + _HOME_POSITION:
                 raise HardwareFault(f"{name} jumped by {jump:.2f} rad: swapped replies, or a failing encoder")
 
 

@@ -40,6 +40,8 @@ class Motor(Settings):
     @classmethod
     def _check_type(cls, name: str) -> str:
         plain = re.sub(r"[\s_,]+", "-", name.upper())
+        if versions := [known for known in MOTOR_TYPES if known.startswith(f"{plain}-")]:
+            raise ValueError(f"name the firmware too, since its ranges differ: {', '.join(versions)}")
         if plain not in MOTOR_TYPES:
             raise ValueError(str(unknown("motor type", name, MOTOR_TYPES)))
         return plain

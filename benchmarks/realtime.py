@@ -1,0 +1,69 @@
+"""Swing-ups through the nodes in real time: how many succeed, their scores, and the memory of each process.
+
+python benchmarks/realtime.py --runs 10 hardware:=emulated robot:=pendubot
+python benchmarks/realtime.py --runs 1 --seconds 600
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from athletic.ros.planning import parse_arguments
+from double_pendulum_control.benchmark.stored_runs import score_stored
+from double_pendulum_control.config import configure
+from double_pendulum_control.trajectory import read_trajectory
+
+ATHLETIC = Path(sys.executable).with_name("athletic")
+
+
+def launch(arguments: list[str]) -> tuple[int, str, dict[str, list[float]]]:
+    """The exit status, the log's last line, and each process's resident megabytes, sampled from arming on."""
+    memory: dict[str, list[float]] = {}
+    with subprocess.Popen([ATHLETIC, "launch", "pendulum", *arguments], stderr=subprocess.PIPE, text=True) as runner:
+        log = ""
+        while "armed" not in log and (line := runner.stderr.readline()):
+            log = line
+        children = {child.cmdline()[-1]: child for child in psutil.Process(runner.pid).children()}
+        while runner.poll() is None:
+            time.sleep(1)
+            for name, child in children.items():
+                with suppress(psutil.NoSuchProcess):
+                    if size := child.memory_info().rss:
+                        memory.setdefault(name, []).append(size / 1e6)
+        return runner.returncode, (log + runner.stderr.read()).splitlines()[-1], memory
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("arguments", nargs="*", help="name:=value")
+    options = parser.parse_args()
+    passive = 1 - configure(parse_arguments(options.arguments)).driven
+    scores = []
+    for _ in range(options.runs):
+        with tempfile.TemporaryDirectory() as bag:
+            status, last_line, memory = launch([*options.arguments, f"duration:={options.seconds}", f"record:={bag}"])
+            run, result = read_trajectory(Path(bag)), score_stored(Path(bag), {})[0].score
+        scores.append(result.score if result.success and not status else 0.0)
+        print(
+            f"status {status}, stayed up: {result.success}, score {result.score:.3f}, {len(run.time) / run.time[-1]:.1f} Hz, "
+            f"passive joint up to {np.abs(run.torque[:, passive]).max():.2f} N m; {last_line.split(': ', 1)[-1]}",
+            flush=True,
+        )
+    print(
+        f"{np.count_nonzero(scores)} of {len(scores)}; mean {np.mean(scores):.3f}, {min(scores):.3f} to {max(scores):.3f}"
+    )
+    for name, sizes in memory.items():
+        print(f"{name:12}{sizes[1]:6.1f} MB at the start, {sizes[-5]:6.1f} MB at the end of the last run")
+
+
+if __name__ == "__main__":
+    main()

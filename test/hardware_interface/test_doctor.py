@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from double_pendulum_control.config import configure
+from hardware_interface.doctor.computer import check_timing
+from hardware_interface.doctor.motors import MotorChecks
+from hardware_interface.tmotor.backend import CanBackend
+
+from launching import athletic
+from rig import ManualClock, Rig
+
+
+def problems(rig, settings):
+    checks = MotorChecks(CanBackend(settings, rig.bus, rig.clock), settings, rig.clock)
+    findings = [*checks.passive(), *checks.active()]
+    assert set(rig.motors.activity) == {"disabled"}
+    assert all(finding.remedy for finding in findings if finding.status != "ok")
+    return [finding.check for finding in findings if finding.status != "ok"]
+
+
+@pytest.mark.parametrize(
+    ("real", "expected"),
+    [
+        ({}, []),
+        ({"emulator": {"drive_timeout": 0}}, ["shoulder drive time-out", "elbow drive time-out"]),
+        ({"emulator": {"drive_timeout": 0.2}}, ["shoulder drive time-out", "elbow drive time-out"]),
+        ({"can": {"motors": {"elbow": {"velocity_range": 38.2}}}}, ["elbow velocity scale"]),
+        ({"can": {"motors": {"elbow": {"id": 7}}}}, ["motors", "motion"]),
+    ],
+)
+def test_motors_that_differ_from_the_configuration_are_found(real, expected):
+    assert problems(Rig(**real), configure({"hardware": "can", "safety": {"drive_timeout": 0.1}})) == expected
+
+
+def test_an_unstated_timeout_fails():
+    assert problems(Rig(), configure({"hardware": "can"})) == ["drive time-out"]
+
+
+def test_loop_timing():
+    class Sluggish(ManualClock):
+        def sleep(self, seconds):
+            super().sleep(seconds + 0.003)
+
+    assert [check_timing(clock).status for clock in (ManualClock(), Sluggish())] == ["ok", "failed"]
+
+
+def test_the_command_names_a_missing_adapter(tmp_path):
+    arguments = ["hardware:=can", "can.interface:=slcan", f"can.channel:={tmp_path / 'none'}"]
+    result = athletic("doctor", "--motors", "pendulum", *arguments, "--json")
+    checks = {check["check"]: check for check in json.loads(result.stdout)["checks"]}
+    assert (result.returncode, checks["ROS 2"]["status"], checks["bus"]["status"]) == (1, "ok", "failed")
+    assert "serial port" in checks["bus"]["remedy"]
