@@ -5,7 +5,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control", "quadruped_locomotion"]
-MESSAGES = ["sensor-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
+MESSAGES = ["sensor-msgs", "nav-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_64'"
 
 shared = [*Path("launch").glob("*.launch.py"), *Path("config").rglob("*.*")]
@@ -48,6 +48,7 @@ setup(
         "can": ["python-can>=4.5", "pyserial>=3.5"],
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
+        "unitree": ["cyclonedds>=0.10.2"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
@@ -64,6 +65,7 @@ setup(
         ],
         "athletic.robots": [
             "pendulum = double_pendulum_control.graph:ROBOT",
+            "quadruped = quadruped_locomotion.graph:ROBOT",
         ],
     },
 )

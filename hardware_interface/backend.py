@@ -1,5 +1,6 @@
 """What the hardware node needs from a robot, simulated or real. Arrays hold one value per joint, in SI units."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -21,6 +22,14 @@ class ImuReading:
     acceleration: Array
     """(3,) in m/s², in the sensor's frame; at rest it points up."""
 
+    def tilt(self, axis: tuple[float, float, float]) -> float:
+        """The angle between the vertical and an axis given in the sensor's frame; NaN if the reading is broken."""
+        w, x, y, z = self.orientation.tolist()
+        up = 2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z
+        lengths = math.hypot(*up) * math.hypot(*axis)
+        cosine = sum(a * b for a, b in zip(up, axis, strict=True)) / lengths if lengths else math.nan
+        return math.acos(cosine / max(abs(cosine), 1.0))
+
 
 @dataclass(slots=True)
 class Measurement:
@@ -33,6 +42,8 @@ class Measurement:
     imu: ImuReading | None = None
     foot_force: Array | None = None
     """The normal force on each foot, in N."""
+    unready: str = ""
+    """Why the motors cannot be switched on yet, if something is still under way."""
 
     def values(self) -> Array:
         """Positions, velocities and efforts in one row, as messages carry them."""

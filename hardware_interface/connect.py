@@ -13,7 +13,9 @@ from hardware_interface.tmotor.serial_adapter import PORT_NAME
 
 def check_libraries(settings: HardwareSettings) -> None:
     """Say what to install for this backend."""
-    if settings.hardware in ("can", "emulated"):
+    if settings.backend == "unitree":
+        require("cyclonedds", "unitree")
+    if settings.backend == "can":
         require("can", "can")
         require("serial", "can")
 
@@ -25,6 +27,13 @@ def connect(settings: HardwareSettings, folder: Path) -> Backend:
         from hardware_interface.driver_topics import DriverTopics
 
         return Ros2ControlBackend(settings, partial(DriverTopics, settings), SteadyClock())
+
+    if settings.backend == "unitree":
+        from hardware_interface.unitree.backend import UnitreeBackend
+        from hardware_interface.unitree.dds import DdsLink
+        from hardware_interface.unitree.guard import Heartbeat
+
+        return UnitreeBackend(settings, DdsLink(settings, folder), SteadyClock(), Heartbeat(folder))
 
     from hardware_interface.tmotor.backend import CanBackend, open_bus
 

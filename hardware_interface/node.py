@@ -16,7 +16,7 @@ from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample, time_payload
 from athletic.ros.node import NEWEST_ONLY, Node
 from athletic.ros.part import Run
-from hardware_interface.backend import Backend, MotorCommand
+from hardware_interface.backend import Backend, Measurement, MotorCommand
 from hardware_interface.connect import connect
 from hardware_interface.settings import HardwareSettings
 from hardware_interface.status import StatusPublisher
@@ -65,6 +65,9 @@ class HardwareNode(Node):
     def simulator(self, settings: HardwareSettings) -> Backend:
         """The backend of `hardware:=sim`."""
         raise NotImplementedError
+
+    def publish_sensors(self, measurement: Measurement) -> None:
+        """A robot with more sensors than its joints' publishes them here, just before `joint_states`."""
 
     def close(self) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
@@ -147,6 +150,7 @@ class HardwareNode(Node):
         self._measured_at, self._answered = time.monotonic_ns(), False
         self._running = self._supervisor.mode is Mode.ARMED
         if measurement:
+            self.publish_sensors(measurement)
             self._states(measurement.stamp, "" if self._running else STANDBY, measurement.values())
             if self._running:
                 self._started = self._started or measurement.stamp

@@ -1,6 +1,6 @@
 """The settings of the hardware node, for any number of joints. `docs/parameters.md` explains them."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
@@ -10,6 +10,13 @@ from athletic.errors import unknown
 from athletic.ros.settings import GraphSettings
 from athletic.settings import Settings
 from hardware_interface.tmotor.settings import CanSettings, EmulatorSettings
+from hardware_interface.unitree.settings import UnitreeSettings
+
+_NOT_EMULATED = {
+    "can": ("frozen_state", "stop_button", "takeover", "tilt"),
+    "unitree": ("swapped_reply", "reordered_reply", "position_wrap"),
+}
+"""The faults that a protocol does not have."""
 
 
 class Joint(Settings):
@@ -49,6 +56,10 @@ class Safety(Settings):
     reply_timeout: float = Field(default=0.04, gt=0, le=10)
     drive_timeout: float = Field(default=0.0, ge=0, le=10)
     """After this much silence the drives drop their torque by themselves. 0: not set up, so nothing arms."""
+    max_tilt: float = Field(default=0.0, ge=0, le=3.2)
+    """[rad] between `upright` and the vertical, on a robot with an IMU. 0: no limit."""
+    upright: tuple[float, float, float] = (0.0, 0.0, 1.0)
+    """The body's upward axis, in the IMU's frame."""
 
 
 class Sensors(Settings):
@@ -73,7 +84,9 @@ class Ros2Control(Settings):
 
 
 class HardwareSettings(GraphSettings):
-    hardware: Literal["sim", "emulated", "can", "ros2_control"] = "sim"
+    backends: ClassVar[tuple[str, ...]] = ("can", "ros2_control")
+    """Those that can drive this robot. `hardware:=emulated` runs the first."""
+    hardware: Literal["sim", "emulated", "can", "ros2_control", "unitree"] = "sim"
     arm: bool = False
     home: bool = False
     joints: dict[str, Joint]
@@ -83,6 +96,12 @@ class HardwareSettings(GraphSettings):
     can: CanSettings = CanSettings()
     emulator: EmulatorSettings = EmulatorSettings()
     ros2_control: Ros2Control = Ros2Control()
+    unitree: UnitreeSettings = UnitreeSettings()
+
+    @property
+    def backend(self) -> str:
+        """As `hardware`, but for an emulated robot the backend that talks to it."""
+        return self.backends[0] if self.hardware == "emulated" else self.hardware
 
     @property
     def period(self) -> float:
@@ -124,6 +143,10 @@ class HardwareSettings(GraphSettings):
 
     @model_validator(mode="after")
     def _check_consistency(self) -> "HardwareSettings":
+        if not self.simulated and self.hardware not in self.backends:
+            raise ValueError(f"this robot takes hardware:=sim, emulated, {', '.join(self.backends)}")
+        if self.emulator.fault in _NOT_EMULATED.get(self.backend, ()):
+            raise ValueError(f"emulator.fault: the {self.backend} emulator has no fault {self.emulator.fault!r}")
         if self.clock == "lockstep" and not self.simulated_time:
             raise ValueError(f"clock:=lockstep needs hardware:=sim; {self.hardware} runs in real time")
         if self.domain >= 0 and not self.simulated:
@@ -137,7 +160,10 @@ class HardwareSettings(GraphSettings):
         for name, gains in self.gains.items():
             if any(isinstance(gain, list) and len(gain) != len(self.joints) for gain in (gains.kp, gains.kd)):
                 raise ValueError(f"gains.{name}: give one value, or one for each of the {len(self.joints)} joints")
-        if self.hardware in ("can", "emulated"):
+        if self.backend == "unitree":
+            self._check_names_of("unitree.motors", dict.fromkeys(self.unitree.motors))
+            self.unitree.check_interface(emulated=self.simulated)
+        if self.backend == "can":
             self._check_names_of("can.motors", self.can.motors)
             self._check_motor_ranges()
         if self.hardware == "ros2_control":

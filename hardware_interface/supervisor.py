@@ -115,7 +115,7 @@ class Supervisor:
         late = self._age(self._command_stamp) > self._safety.command_timeout
         if self.measurement is None or late or self._age(self._answering_since) < _WARM_TIME:
             raise Refusal("the control nodes are not yet answering measurements in time")
-        if problem := self._beyond_limits(self.measurement):
+        if problem := self.measurement.unready or self._beyond_limits(self.measurement):
             raise Refusal(problem)
         if (np.abs(self.measurement.velocity) > _REST_SHARE * self._settings.per_joint("max_speed")).any():
             raise Refusal("the robot is still moving")
@@ -191,4 +191,8 @@ class Supervisor:
                 return f"{name} is at {position:.2f} rad, outside {joint.min_position:g} to {joint.max_position:g} rad"
             if abs(velocity) > joint.max_speed:
                 return f"overspeed: {name} turns at {velocity:.1f} rad/s, and its limit is {joint.max_speed:g}"
+        if self._safety.max_tilt and measurement.imu:
+            tilt = measurement.imu.tilt(self._safety.upright)
+            if not tilt <= self._safety.max_tilt:
+                return f"tilt: the body leans by {tilt:.2f} rad, and its limit is {self._safety.max_tilt:g}"
         return ""

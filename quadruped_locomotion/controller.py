@@ -7,14 +7,13 @@ from athletic.arrays import Array
 from athletic.errors import UserError, unknown
 from athletic.records import assign, copy
 from quadruped_locomotion.messages import Command, Estimate, Legs, Plan, Request
-from quadruped_locomotion.model import Quadruped
+from quadruped_locomotion.model import HEIGHT_RANGE, Quadruped, check_height
 from quadruped_locomotion.modes import Mode, accept_plan, control
+from quadruped_locomotion.settings import QuadrupedSettings
 from quadruped_locomotion.walker import Walker
 
 MAX_LEAN = 0.4
 """The most roll or pitch that may be asked for, in rad."""
-HEIGHT_RANGE = (0.6, 1.2)
-"""The heights that may be asked for, relative to the stance pose's."""
 
 
 class LegController:
@@ -24,6 +23,7 @@ class LegController:
         self._settings = settings = robot.settings
         self.state = Walker(body=robot.body, settings=settings.controller, gait=settings.gaits[settings.gait])
         self.state.command.stamp = -1
+        self._set_height(settings.controller.body_height)
         # An empty message is ignored, so this only compiles, which must not wait for the first real one.
         self.update(Legs(), Estimate())
         self.set_plan(Plan())
@@ -58,6 +58,19 @@ class LegController:
         state = self.state
         assign(state, "wanted_gait", self._settings.gaits[name])
         state.gait_changes = state.wanted_gait != state.gait
+
+    def retune(self, settings: QuadrupedSettings) -> None:
+        """Take up new `controller`, `gaits` and `gait` settings. A change to the gait in use works as `set_gait`."""
+        if settings.controller.body_height != self._settings.controller.body_height:
+            self._set_height(settings.controller.body_height)
+        self._settings = settings
+        assign(self.state, "settings", settings.controller)
+        self.set_gait(settings.gait)
+
+    def _set_height(self, height: float) -> None:
+        body = self.state.body
+        check_height(body, height)
+        self.state.wanted_pose[0] = height - body.foot_radius - body.height if height else 0.0
 
     def set_body_pose(self, height: float, roll: float = 0.0, pitch: float = 0.0) -> None:
         """Hold the root link this far above the ground in m, and lean by these angles in rad besides its slope."""

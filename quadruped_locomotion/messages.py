@@ -12,6 +12,8 @@ from athletic.arrays import Array
 from athletic.records import Record, flags, floats
 
 HORIZON = 10
+PLAN_DELAY = 2
+"""Where time is simulated in step with the planner: the cycles from a request to the first command from its plan."""
 CLOCK_RESET = 1.0
 """A stamp that is this many seconds old means that the clock was set back; a younger one is a late message."""
 

@@ -15,6 +15,8 @@ from quadruped_locomotion.kinematics import Body
 from quadruped_locomotion.settings import QuadrupedSettings
 
 ROOT_JOINT = 1
+HEIGHT_RANGE = (0.6, 1.2)
+"""The heights that may be asked for, relative to the stance pose's."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,21 @@ def load_quadruped(settings: QuadrupedSettings) -> Quadruped:
     body.contact_force = settings.contact_force * body.mass * GRAVITY
     robot = Quadruped(settings, next(iter(links)), tuple(model.names[i] for i in ids), body)
     _check(robot)
+    check_height(body, settings.controller.body_height)
     return robot
+
+
+def heights(body: Body) -> tuple[float, float]:
+    """The lowest and the highest that the root link may be held above the ground, to the millimetre."""
+    lowest, highest = (round(float(share * body.height + body.foot_radius), 3) for share in HEIGHT_RANGE)
+    return lowest, highest
+
+
+def check_height(body: Body, height: float) -> None:
+    """Refuse a `controller.body_height` that the legs cannot hold."""
+    lowest, highest = heights(body)
+    if height and not lowest <= height <= highest:
+        raise UserError(f"controller.body_height must be from {lowest:g} to {highest:g} m, not {height:g}")
 
 
 def _read(path: Path) -> tuple[ElementTree.Element, pin.Model]:

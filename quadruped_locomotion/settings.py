@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from athletic.errors import UserError, unknown
 from athletic.paths import config_file
 from athletic.settings import Settings, merge, read_yaml, validate
 from hardware_interface.mujoco_world import SimulationSettings
+from hardware_interface.settings import Gains
 
 GAIN_SETS = ("damping", "posture", "walk")
 STAND = "stand"
@@ -18,11 +20,6 @@ STAND = "stand"
 Share = Annotated[float, Field(ge=0, lt=1)]
 Amount = Annotated[float, Field(ge=0)]
 Pose = list[tuple[float, float, float]]
-
-
-class Gains(Settings):
-    kp: float = Field(ge=0, le=2000, description="N m/rad")
-    kd: float = Field(gt=0, le=100, description="N m s/rad")
 
 
 class Gait(Settings):
@@ -66,6 +63,7 @@ class ControllerSettings(Settings):
     command_timeout: float = Field(0.5, gt=0, description="s without a velocity command before the robot stops")
     acceleration: float = Field(1.5, gt=0, description="m/s², towards the commanded velocity")
     yaw_acceleration: float = Field(4.0, gt=0, description="rad/s²")
+    body_height: float = Field(0.0, ge=0, le=5, description="m, of the root link; 0: as in the stance pose")
     swing_height: float = Field(0.08, gt=0, le=0.5, description="m")
     landing_speed: float = Field(0.6, ge=0, le=2, description="m/s at which a foot comes down on its foothold")
     search_acceleration: float = Field(20.0, gt=0, description="m/s² with which a late foot reaches further down")
@@ -120,7 +118,12 @@ class QuadrupedSettings(Settings):
     def _all_sets(cls, gains: dict[str, Gains]) -> dict[str, Gains]:
         if missing := [name for name in GAIN_SETS if name not in gains]:
             raise ValueError(f"the set {missing[0]!r} is missing")
-        if gains["damping"].kp:
+        for name, one in gains.items():
+            if any(isinstance(gain, list) and len(gain) != 12 for gain in (one.kp, one.kd)):
+                raise ValueError(f"the set {name!r} needs one value, or one for each of the 12 joints")
+            if np.max(one.kp) > 2000 or not 0 < np.min(one.kd) <= np.max(one.kd) <= 100:
+                raise ValueError(f"the set {name!r} needs kp of at most 2000, and kd above 0 and at most 100")
+        if np.any(gains["damping"].kp):
             raise ValueError("the set 'damping' must have kp 0")
         return gains
 
@@ -138,11 +141,16 @@ class QuadrupedSettings(Settings):
 
 def load_settings(robot: str = "go2", *overrides: Mapping[str, Any]) -> QuadrupedSettings:
     """The settings of a shipped robot, given by name, or of any other, given by the path of its YAML file."""
+    return validate(QuadrupedSettings, read_robot(robot, *overrides))
+
+
+def read_robot(robot: str, *overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """The same, not yet checked."""
     shipped = {path.stem: path for path in sorted(config_file("quadruped").glob("*.yaml"))}
     path = shipped.get(robot.lower(), Path(robot))
     if not path.suffix and not path.is_file():
         raise UserError(f"{unknown('robot', robot, shipped)} Or give the path of a YAML file.")
     values = merge(read_yaml(path), *overrides)
     if isinstance(values.get("urdf"), str):
-        values["urdf"] = path.parent / Path(values["urdf"]).expanduser()
-    return validate(QuadrupedSettings, values)
+        values["urdf"] = path.parent.absolute() / Path(values["urdf"]).expanduser()
+    return values

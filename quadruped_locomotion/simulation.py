@@ -12,7 +12,7 @@ from hardware_interface.mujoco_backend import MujocoBackend, Plant, simulate_cyc
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.estimator import Estimator, Filter, update_estimate
-from quadruped_locomotion.messages import Imu, Legs
+from quadruped_locomotion.messages import PLAN_DELAY, Imu, Legs
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.modes import Mode, accept_plan, control
 from quadruped_locomotion.planner import Mpc, Planner, make_plan
@@ -20,8 +20,6 @@ from quadruped_locomotion.settings import GAIN_SETS
 from quadruped_locomotion.terrain import build_terrain
 from quadruped_locomotion.walker import Walker
 
-PLAN_DELAY = 2
-"""The control cycles between a request and the first command that follows its plan."""
 FALLEN_TILT = 1.0
 
 
@@ -48,7 +46,7 @@ class Wiring(Record):
 
     legs: Legs
     imu: Imu
-    gains: Array = floats(len(GAIN_SETS), 2)
+    gains: Array = floats(len(GAIN_SETS), 2, 12)
     plan_due: int
     """Cycles until the planner is done, or zero if it is idle."""
     request_waits: bool
@@ -90,7 +88,8 @@ def _run(
             for j in range(12):
                 plant.command[0, j], plant.command[1, j] = command.position[j], command.velocity[j]
                 plant.command[2, j] = command.effort[j]
-                plant.command[3, j], plant.command[4, j] = wires.gains[command.gains, 0], wires.gains[command.gains, 1]
+                plant.command[3, j] = wires.gains[command.gains, 0, j]
+                plant.command[4, j] = wires.gains[command.gains, 1, j]
             if w.mode == Mode.FALLEN or (w.mode == Mode.ACTIVE and plant.sensordata[0] > 0):
                 wires.fell = True
         attitude = quaternion(plant.qpos[3:])
@@ -122,7 +121,8 @@ class Simulation:
         self.boxes = build_terrain(settings.terrain, seed) if boxes is None else boxes
         self.backend = MujocoBackend(robot.mechanism, settings.simulation, pose, self.boxes, seed)
         self.estimator, self.controller, self.planner = Estimator(robot), LegController(robot), Planner(robot)
-        self._wires = Wiring(gains=[(settings.gains[name].kp, settings.gains[name].kd) for name in GAIN_SETS])
+        gains = [settings.gains[name] for name in GAIN_SETS]
+        self._wires = Wiring(gains=[(np.full(12, one.kp), np.full(12, one.kd)) for one in gains])
         self.backend.enable()
         if not lying:
             self.controller.stand_up()

@@ -6,7 +6,7 @@
 
 import importlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from typing import Any, Literal, NamedTuple
 
@@ -42,8 +42,8 @@ class Member:
 class Topic(NamedTuple):
     name: str
     type: str
-    kind: Literal["stream", "latched", "event"] = "stream"
-    """A stream has a stamped message in every control cycle."""
+    kind: Literal["stream", "sparse", "latched", "event"] = "stream"
+    """A stream has a stamped message in every control cycle. A sparse topic is sent like one, but only at times."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,13 @@ class Robot:
     members: tuple[Member, ...]
     recorded: tuple[Topic, ...]
     rviz_view: str
+    shorthands: Mapping[str, str] = field(default_factory=dict)
+    """Launch arguments that stand for a dotted setting."""
+
+    @property
+    def all_arguments(self) -> dict[str, str]:
+        """Its own, and the common ones that it does not describe itself."""
+        return {**self.arguments, **ARGUMENTS, **self.arguments}
 
     def member(self, name: str) -> Member:
         return next(member for member in self.members if member.name == name)

@@ -28,6 +28,11 @@ def message_type(name: str) -> Any:
     return getattr(importlib.import_module(package.replace("/", ".")), kind)
 
 
+def _as_row(value: Any) -> Any:
+    """A parameter cannot be a table, so its rows are joined."""
+    return [item for row in value for item in row] if isinstance(value, list) and isinstance(value[0], list) else value
+
+
 class Node(Part, rclpy.node.Node):
     """Declares the run's settings as read-only parameters, and carries joint samples on control topics.
 
@@ -45,8 +50,12 @@ class Node(Part, rclpy.node.Node):
         self.stream_qos = QoSProfile(depth=BACKLOG) if run.settings.clock == "lockstep" else NEWEST_ONLY
         values = flatten(run.settings.model_dump(mode="json"))
         self.declare_parameters(
-            "", [(name, value, ParameterDescriptor(read_only=True)) for name, value in values.items() if value != []]
+            "", [(name, _as_row(value), self.descriptor_for(name)) for name, value in values.items() if value != []]
         )
+
+    def descriptor_for(self, setting: str) -> ParameterDescriptor:
+        """A node overrides this for the settings that it can change while it runs."""
+        return ParameterDescriptor(read_only=True)
 
     def say(self, text: str, error: bool = False) -> None:
         # rclpy wants each severity logged from a line of its own.

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from athletic.ros.settings import GraphSettings
 from athletic.settings import merge, read_yaml
 
 
-def parse_arguments(arguments: Sequence[str]) -> dict[str, Any]:
+def parse_arguments(arguments: Sequence[str], shorthands: Mapping[str, str] | None = None) -> dict[str, Any]:
     """Nested values from `name:=value` words, laid over the `params:=` files. Names may be dotted."""
     files: list[dict[str, Any]] = []
     layers = []
@@ -26,14 +26,14 @@ def parse_arguments(arguments: Sequence[str]) -> dict[str, Any]:
             files += [read_yaml(Path(part.strip()).expanduser()) for part in text.split(",") if part.strip()]
         elif text:
             value: Any = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
-            for key in reversed(name.split(".")):
+            for key in reversed((shorthands or {}).get(name.lower(), name).split(".")):
                 value = {key: value}
             layers.append(value)
     return merge(*files, *layers)
 
 
 def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> None:
-    settings: GraphSettings = load(robot.configure)(parse_arguments(arguments))
+    settings: GraphSettings = load(robot.configure)(parse_arguments(arguments, robot.shorthands))
     require("rclpy", "ros")
     load(robot.preflight)(settings)
     if settings.rviz and not shutil.which("rviz2"):

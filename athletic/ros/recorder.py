@@ -33,6 +33,7 @@ class RecorderNode(Node):
             "latched": QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL),
             "event": QoSProfile(depth=100),
         }
+        qos["sparse"] = qos["stream"]
         for topic in run.robot.recorded:
             self.listen(topic.name, message_type(topic.type), self._writer(topic), qos[topic.kind])
         self._progress = self.create_publisher(Header, "recorded", 1) if settings.clock == "lockstep" else None

@@ -15,20 +15,20 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from athletic.errors import UserError
-from athletic.ros.graph import ARGUMENTS, Robot
+from athletic.ros.graph import Robot
 from athletic.ros.run_folder import Process, RunFolder
 from athletic.ros.session import STOP_TIMEOUT, Session
 
 
 def describe(robot: Robot) -> LaunchDescription:
     """An empty argument leaves the value to the parameter files."""
-    arguments = {**robot.arguments, **ARGUMENTS}
+    arguments = robot.all_arguments
     declared = [DeclareLaunchArgument(name, default_value="", description=text) for name, text in arguments.items()]
     return LaunchDescription([*declared, OpaqueFunction(function=_start, args=[robot])])
 
 
 def _start(context: LaunchContext, robot: Robot) -> list[Node]:
-    arguments = [f"{name}:={context.launch_configurations[name]}" for name in (*robot.arguments, *ARGUMENTS)]
+    arguments = [f"{name}:={context.launch_configurations[name]}" for name in robot.all_arguments]
     if any(Path(word).name == f"{robot.name}.launch.py" for word in sys.argv):
         # Not included by another launch file, so every argument is meant for this one, misspelt or not.
         arguments = list(context.argv)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from athletic.errors import UserError
-from athletic.ros.graph import ARGUMENTS, Robot, find_robot
+from athletic.ros.graph import Robot, find_robot
 from athletic.ros.run_folder import Process
 from athletic.ros.session import STOP_TIMEOUT, Session
 
@@ -27,7 +27,7 @@ def launch(
     """Start a robot's nodes, as `ros2 launch athletic ROBOT.launch.py` does."""
     graph = find_robot(robot)
     if show_args:
-        for name, text in {**graph.arguments, **ARGUMENTS}.items():
+        for name, text in graph.all_arguments.items():
             print(f"{name + ':=':14}{text}")
     else:
         run_graph(graph, arguments or [])

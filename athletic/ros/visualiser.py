@@ -1,7 +1,7 @@
 """The base of the visualiser nodes, which publish what RViz needs: description, markers and transforms."""
 
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from geometry_msgs.msg import Point, TransformStamped
@@ -45,9 +45,7 @@ class VisualiserNode(Node):
         self._sample: Sample | None = None
         self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
-        self._tf = None
-        if importlib.util.find_spec("tf2_msgs"):
-            self._tf = self.create_publisher(message_type("tf2_msgs/msg/TFMessage"), "tf", 10)
+        self._tf = transform_publisher(self)
         self.joint_subscription("joint_states", "state", lambda sample: setattr(self, "_sample", sample))
         self.every(1 / _FRAME_RATE, self._draw)
 
@@ -64,8 +62,15 @@ class VisualiserNode(Node):
         if self._markers.get_subscription_count():
             self._markers.publish(MarkerArray(markers=self.markers(sample)))
         if self._tf:
-            stamped = [_stamped(transform, sample.stamp) for transform in self.transforms(sample)]
-            self._tf.publish(self._tf.msg_type(transforms=stamped))
+            self._tf(sample.stamp, self.transforms(sample))
+
+
+def transform_publisher(node: Node) -> Callable[[int, Sequence[Transform]], None] | None:
+    """A function that publishes transforms with a stamp, or None where `tf2_msgs` is not installed."""
+    if not importlib.util.find_spec("tf2_msgs"):
+        return None
+    tf = node.create_publisher(message_type("tf2_msgs/msg/TFMessage"), "tf", 10)
+    return lambda stamp, transforms: tf.publish(tf.msg_type(transforms=[_stamped(one, stamp) for one in transforms]))
 
 
 def _stamped(transform: Transform, stamp: int) -> TransformStamped:

@@ -19,9 +19,9 @@ from hardware_interface.settings import HardwareSettings
 
 
 def motor_settings(robot: Robot, arguments: Sequence[str]) -> HardwareSettings:
-    settings: HardwareSettings = load(robot.configure)(parse_arguments(arguments))
+    settings: HardwareSettings = load(robot.configure)(parse_arguments(arguments, robot.shorthands))
     if settings.hardware == "sim":
-        raise UserError("say which motors to check: hardware:=can, ros2_control or emulated")
+        raise UserError(f"say which motors to check: hardware:={', '.join(settings.backends)} or emulated")
     return settings
 
 

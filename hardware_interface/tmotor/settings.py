@@ -84,6 +84,10 @@ Fault = Literal[
     "position_wrap",
     "overheating",
     "motor_fault",
+    "frozen_state",
+    "stop_button",
+    "takeover",
+    "tilt",
 ]
 
 

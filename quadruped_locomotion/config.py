@@ -1,0 +1,90 @@
+"""Everything that describes one launch of a quadruped: the robot's settings, and the hardware node's."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from athletic.errors import UserError, unknown
+from athletic.settings import merge, validate
+from hardware_interface.settings import HardwareSettings
+from quadruped_locomotion.model import Quadruped, load_quadruped
+from quadruped_locomotion.settings import QuadrupedSettings, read_robot
+
+SPEED_MARGIN = 1.5
+"""The speed that trips, over the motor's own limit: a fast swing nearly reaches that, and a landing passes it."""
+POSITION_MARGIN = 0.2
+"""[rad] beyond the URDF's range before a joint trips, since the legs of a lying robot rest on their stops."""
+TILT_MARGIN = 0.1
+"""[rad] by which the hardware node's limit lies beyond the leg controller's."""
+
+
+class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
+    backends = ("unitree",)
+    robot: str = "go2"
+    method: Literal["mpc"] = "mpc"
+    """What `controller:=` chooses."""
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    viewer: bool = False
+    keyboard: bool = False
+    stand: bool
+
+    @property
+    def period(self) -> float:
+        return 1 / self.simulation.rate
+
+    @model_validator(mode="after")
+    def _check_safety(self) -> "QuadrupedConfig":
+        if self.safety.stop != "damp_until_reset":
+            raise ValueError("safety.stop must be damp_until_reset: with its motors off a quadruped drops")
+        for section in ("sensors", "can", "ros2_control"):
+            if getattr(self, section) != HardwareSettings.model_fields[section].default:
+                raise ValueError(f"{section} does not apply to a quadruped; see simulation and unitree")
+        unused = {"delay", "drive_timeout"}
+        if self.emulator.model_dump(include=unused) != type(self.emulator)().model_dump(include=unused):
+            raise ValueError("an emulated Go2 has no drive_timeout, and its delay is simulation.latency")
+        return self
+
+
+def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
+    """Complete and check settings such as `{"robot": "mastiff", "terrain": {"kind": "stairs"}}`."""
+    given = {key.lower(): value for key, value in (given or {}).items()}
+    values = merge({"joints": {}}, read_robot(str(given.get("robot", "go2")), given))
+    own = {key: value for key, value in values.items() if key.lower() in QuadrupedSettings.model_fields}
+    robot = load_quadruped(validate(QuadrupedSettings, own))
+    if not isinstance(values["joints"], Mapping):
+        raise UserError(f"bad parameter: joints must hold names and values (got {values['joints']!r:.60})")
+    for name in values["joints"]:
+        if name.lower() not in map(str.lower, robot.joints):
+            raise unknown("joint", name, robot.joints)
+    height = robot.settings.controller.body_height or round(float(robot.body.height + robot.body.foot_radius), 4)
+    stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
+    values = merge({"stand": stand}, _limits(robot), values, {"controller": {"body_height": height}})
+    return validate(QuadrupedConfig, values)
+
+
+def _limits(robot: Quadruped) -> dict[str, Any]:
+    """The safety layer's defaults, from the URDF."""
+    body, settings = robot.body, robot.settings
+    columns = {
+        "max_torque": body.effort_limit,
+        "max_speed": SPEED_MARGIN * body.velocity_limit,
+        "min_position": body.lower - POSITION_MARGIN,
+        "max_position": body.upper + POSITION_MARGIN,
+        "home_position": body.folded,
+        "stop_damping": np.full(12, settings.gains["damping"].kd),
+    }
+    w, x, y, z = body.imu_orientation.tolist()
+    return {
+        "joints": {
+            name: {key: round(float(column[index]), 6) for key, column in columns.items()}
+            for index, name in enumerate(robot.joints)
+        },
+        "safety": {
+            "stop": "damp_until_reset",
+            "damping_time": 2.0,
+            "max_tilt": settings.controller.max_tilt + TILT_MARGIN,
+            "upright": (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
+        },
+    }

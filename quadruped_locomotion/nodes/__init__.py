@@ -1,0 +1,37 @@
+"""The quadruped's nodes. Each only carries messages to and from a plain object."""
+
+import os
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from athletic.errors import UserError, require
+from hardware_interface.connect import check_libraries
+
+if TYPE_CHECKING:
+    from quadruped_locomotion.config import QuadrupedConfig
+
+
+def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
+    """`config.configure`, after saying what to install if it cannot even be imported."""
+    for module in ("mujoco", "pinocchio", "daqp"):
+        require(module, "quadruped")
+    from quadruped_locomotion import config
+
+    return config.configure(given)
+
+
+def preflight(config: "QuadrupedConfig") -> None:
+    """Refuse a launch that could only fail."""
+    from quadruped_locomotion.terminal import open_terminal
+    from quadruped_locomotion.terrain import build_terrain
+
+    require("nav_msgs", "ros")
+    check_libraries(config)
+    build_terrain(config.terrain, config.seed)
+    if not config.simulated and config.terrain.kind != "flat":
+        raise UserError("terrain:= is for simulations")
+    if config.viewer and sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        raise UserError("viewer:=true needs a display, and DISPLAY is not set; keyboard:=true drives without one")
+    if config.keyboard:
+        os.close(open_terminal())

@@ -1,0 +1,65 @@
+"""What the quadruped's nodes share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from athletic.arrays import Array
+from athletic.ros.fixed_layout import FixedLayout
+from athletic.ros.joint_messages import Sample, stamp_of
+from athletic.ros.node import Node, message_type
+from athletic.ros.part import Run
+from quadruped_locomotion.config import QuadrupedConfig
+from quadruped_locomotion.messages import Legs
+from quadruped_locomotion.model import load_quadruped
+from quadruped_locomotion.wire import Wire
+
+
+class QuadrupedNode(Node):
+    def __init__(self, run: Run[QuadrupedConfig]) -> None:
+        self.config, self.robot = run.settings, load_quadruped(run.settings)
+        self.wire = Wire(self.robot)
+        super().__init__(run)
+
+    def sender(self, topic: str, layout: FixedLayout) -> Callable[[bytes], None]:
+        """A function that publishes messages which are already packed."""
+        return self.create_publisher(message_type(layout.type), topic, self.stream_qos).handle.publish_raw
+
+    def receive(
+        self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[Any], None]
+    ) -> None:
+        """Pass `use` what `read` makes of each message."""
+
+        def unpack(payload: bytes) -> None:
+            try:
+                content = read(payload)
+            except ValueError as error:
+                self.ignore(topic, error)
+            else:
+                use(content)
+
+        self.listen(topic, message_type(layout.type), unpack, self.stream_qos)
+
+    def ignore(self, topic: str, reason: object) -> None:
+        self.get_logger().error(f"ignoring {topic}: {reason}", throttle_duration_sec=1.0)
+
+    def each_cycle(
+        self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[str, Legs, Any], None]
+    ) -> None:
+        """Call `use` when `joint_states`, `foot_forces` and this topic have all come with the same stamp.
+
+        It gets the label of `joint_states`, the legs' readings, and what `read` made of the topic.
+        """
+        newest: list[Any] = [(-1,), (-2,), (-3,)]
+
+        def keep(index: int, stamped: tuple[Any, ...]) -> None:
+            newest[index] = stamped
+            if newest[0][0] == newest[1][0] == newest[2][0]:
+                use(newest[2].label, _legs(newest[2], newest[1][1]), newest[0][1])
+
+        self.receive(topic, layout, lambda payload: (stamp_of(payload), read(payload)), lambda got: keep(0, got))
+        self.receive("foot_forces", self.wire.foot_forces, self.wire.foot_forces.decode, lambda got: keep(1, got))
+        self.joint_subscription("joint_states", "state", lambda got: keep(2, got))
+
+
+def _legs(joints: Sample, forces: Array) -> Legs:
+    return Legs(stamp=joints.stamp, position=joints.values[:12], velocity=joints.values[12:24], foot_force=forces)

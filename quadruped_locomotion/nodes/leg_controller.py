@@ -1,0 +1,107 @@
+"""The sensors, `odom` and `plan` to `joint_commands`, `plan_request` and `mode`."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from rcl_interfaces.msg import ParameterDescriptor
+from std_msgs.msg import String
+
+from athletic.recording.topics import STANDBY
+from athletic.ros.node import LATCHED
+from athletic.ros.part import Run
+from quadruped_locomotion.config import QuadrupedConfig
+from quadruped_locomotion.controller import LegController
+from quadruped_locomotion.messages import PLAN_DELAY, Estimate, Legs, Plan, Request
+from quadruped_locomotion.modes import Mode
+from quadruped_locomotion.nodes.base import QuadrupedNode
+from quadruped_locomotion.nodes.orders import Orders
+from quadruped_locomotion.nodes.parameters import GaitParameters, describe_setting
+from quadruped_locomotion.settings import GAIN_SETS
+
+
+class LegControllerNode(QuadrupedNode):
+    """In real time it never waits for a plan. In lock-step each plan comes `PLAN_DELAY` cycles after its request."""
+
+    def __init__(self, run: Run[QuadrupedConfig]) -> None:
+        super().__init__(run)
+        self._controller = LegController(self.robot)
+        self._orders = Orders(self, self._controller)
+        GaitParameters(self, self._controller)
+        self.ready = False
+        self._to_stand = self.config.stand
+        self._lockstep = self.config.clock == "lockstep"
+        self._cycles_to_plan = 0
+        self._unsent: Request | None = None
+        self._plan: Plan | None = None
+        self._held: tuple[str, Legs, Estimate] | None = None
+
+        self._commands = self.joint_publisher("joint_commands", "command")
+        self._requests = self.sender("plan_request", self.wire.request)
+        self._modes = self.create_publisher(String, "mode", LATCHED)
+        self._mode: int | None = None
+        # A terminal can block, and must not hold up the legs.
+        self._log = ThreadPoolExecutor(max_workers=1)
+        self._log.submit(self.say, f"gait: {self.config.gait}").result()
+        self.receive("plan", self.wire.plan, self.wire.read_plan, self._planned)
+        self.each_cycle("odom", self.wire.odom, self.wire.read_estimate, self._estimated)
+        self.every(0.1, self._greet_planner)
+
+    def descriptor_for(self, setting: str) -> ParameterDescriptor:
+        return describe_setting(self.robot, setting) or super().descriptor_for(setting)
+
+    def close(self) -> None:
+        self._log.shutdown()
+        super().close()
+
+    def _greet_planner(self) -> None:
+        """Nothing is armed until the planner has answered, if only an empty request."""
+        if not self.ready:
+            self._requests(self.wire.write_request(Request()))
+
+    def _planned(self, plan: Plan) -> None:
+        self.ready = True
+        if not self._lockstep:
+            self._controller.set_plan(plan)
+        elif plan.stamp and self._cycles_to_plan:
+            self._plan = plan
+            if held := self._held:
+                self._held = None
+                self._estimated(*held)
+
+    def _estimated(self, label: str, legs: Legs, estimate: Estimate) -> None:
+        controller = self._controller
+        if self._cycles_to_plan == 1:
+            if self._plan is None:
+                self._held = label, legs, estimate
+                return
+            controller.set_plan(self._plan)
+            self._plan = None
+        self._cycles_to_plan = max(self._cycles_to_plan - 1, 0)
+
+        self._orders.armed = armed = label != STANDBY
+        if not armed:
+            controller.rest()
+        elif self._to_stand:
+            self._to_stand = False
+            controller.stand_up()
+        command, request = controller.update(legs, estimate)
+        if command is not None:
+            values = np.concatenate((command.position, command.velocity, command.effort))
+            self._commands(int(command.stamp), GAIN_SETS[command.gains] if armed else STANDBY, values)
+        if request is not None:
+            self._unsent = request
+        if self._unsent is not None and not self._cycles_to_plan:
+            self._requests(self.wire.write_request(self._unsent))
+            self._unsent, self._cycles_to_plan = None, PLAN_DELAY if self._lockstep else 0
+        if (mode := controller.mode) != self._mode:
+            self._announce(mode)
+
+    def _announce(self, mode: Mode) -> None:
+        self._mode, name = mode, mode.name.lower()
+        self._modes.publish(String(data=name))
+        if mode == Mode.FALLEN:
+            self._log.submit(self.say, "fallen: damping until the stand_up service is called", True)
+        elif mode == Mode.LOWERING and self._controller.planner_lost:
+            self._log.submit(self.say, "lowering, because the planner gives no plans", True)
+        else:
+            self._log.submit(self.say, name)
