@@ -25,11 +25,12 @@ def pin_to_core(number: int, background: bool = False) -> None:
 
 
 def take_priority(priority: int) -> bool:
-    """Move every thread of this process to `SCHED_FIFO`; say whether the system allows it."""
+    """Move every thread of this process to `SCHED_FIFO`, or with 0 back; say whether the system allows it."""
+    policy = os.SCHED_FIFO if priority else os.SCHED_OTHER
     try:
         for thread in _threads():
             with suppress(ProcessLookupError):
-                os.sched_setscheduler(thread, os.SCHED_FIFO, os.sched_param(priority))
+                os.sched_setscheduler(thread, policy, os.sched_param(priority))
     except OSError:
         return False
     return True

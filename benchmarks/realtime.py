@@ -53,14 +53,11 @@ def main() -> None:
             status, last_line, memory = launch([*options.arguments, f"duration:={options.seconds}", f"record:={bag}"])
             run, result = read_trajectory(Path(bag)), score_stored(Path(bag), {})[0].score
         scores.append(result.score if result.success and not status else 0.0)
-        print(
-            f"status {status}, stayed up: {result.success}, score {result.score:.3f}, {len(run.time) / run.time[-1]:.1f} Hz, "
-            f"passive joint up to {np.abs(run.torque[:, passive]).max():.2f} N m; {last_line.split(': ', 1)[-1]}",
-            flush=True,
-        )
-    print(
-        f"{np.count_nonzero(scores)} of {len(scores)}; mean {np.mean(scores):.3f}, {min(scores):.3f} to {max(scores):.3f}"
-    )
+        rate, assistance = len(run.time) / run.time[-1], np.abs(run.torque[:, passive]).max()
+        print(f"status {status}, score {result.score:.3f}, {rate:.1f} Hz, passive joint up to {assistance:.2f} N m")
+        print(f"  {last_line.split(': ', 1)[-1]}", flush=True)
+    print(f"{np.count_nonzero(scores)} of {len(scores)} stayed up")
+    print(f"mean score {np.mean(scores):.3f}, from {min(scores):.3f} to {max(scores):.3f}")
     for name, sizes in memory.items():
         print(f"{name:12}{sizes[1]:6.1f} MB at the start, {sizes[-5]:6.1f} MB at the end of the last run")
 

@@ -53,7 +53,7 @@ class Ilqr:
                 if cost < self.cost:
                     self.finished = size == 1.0 and self.cost - cost < self.tolerance * abs(cost)
                     self.states, self.controls, self.cost = states, controls, cost
-                    self._regulariser *= 0.3 if size == 1.0 else 1.0 if size > 0.1 else 3.0
+                    self._regulariser = max(self._regulariser * (0.3 if size == 1 else 1 if size > 0.1 else 3), 1e-12)
                     break
             else:
                 self._regulariser = max(10 * self._regulariser, 1e-4)

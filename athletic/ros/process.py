@@ -84,6 +84,8 @@ class NodeProcess:
         settings = load(self._robot.configure)(self._plan["settings"])
         if self._roles != {"rig"}:
             start_ros(closing)
+        # Shutting down is heavy work, which must not hold up whatever else is still running in real time.
+        closing.callback(take_priority, 0)
         # The lead comes last, so that it is the first to be closed.
         for member in sorted(self._members, key=lambda member: member.role == "lead"):
             self._building = member.name

@@ -1,7 +1,7 @@
 """Planning a swing-up from hanging at rest: many short iLQR searches, of which the best are taken further."""
 
-import itertools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,18 +10,15 @@ from athletic.arrays import Array
 from athletic.control.ilqr import Ilqr
 from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.controllers.guesses import STEPS_PER_SWING, Guess, pumping, rocking, swing_period
 from double_pendulum_control.controllers.regulator import Regulator
 from double_pendulum_control.controllers.swingup_problem import SwingUpProblem, Task
-from double_pendulum_control.plant import GOAL, PERIOD, Plant
+from double_pendulum_control.plant import PERIOD, Plant
 
-# Times are in periods of the hanging pendulum's slow swing, so that the search suits any size of robot.
-_ARRIVALS = ((0.9, 1.3), (2.0, 2.8), (4.0, 6.0))
-"""When the tip is to be up. A later group is tried only if the earlier ones hold no plan, as with a weak motor."""
-_SETTLING = 0.6
-_STEPS_PER_SWING = 70
 _ROUNDS = ((25, 6), (35, 3), (60, 3))
 """Iterations for every remaining search, and how many of the searches then remain."""
-_FINAL_WEIGHT = 0.01
+_POSITION_MARGIN = 0.3
+_CLOSE_ENOUGH = np.array([0.2, 0.2, 0.5, 0.5])
 
 
 @dataclass(frozen=True)
@@ -34,59 +31,56 @@ class Plan:
 
 def plan_swing_up(config: PendulumConfig, regulator: Regulator) -> Plan:
     """A plan within the configured limits that ends where `regulator` can take over."""
-    plant = Plant(config.compensated_model())
-    inertia, _, _, coupling, upper_weight, lower_weight = plant.constants[:6]
-    swing = 2 * math.pi * math.sqrt((inertia + 2 * coupling) / (upper_weight + lower_weight))
-    for arrivals in _ARRIVALS:
-        searches = [
-            search for arrival in arrivals for search in _searches(config, plant, regulator, swing, arrival * swing)
-        ]
+    plant, torque = Plant(config.compensated_model()), config.planner.margin * config.max_torque
+    # Each family of guesses is tried only if the one before it leads to no plan.
+    for guesses in (
+        rocking(plant, torque, (0.9, 1.3)),
+        pumping(plant, torque, config.driven),
+        rocking(plant, torque, (2.0, 2.8)),
+    ):
+        searches = list(_searches(config, plant, regulator, guesses))
         for iterations, survivors in _ROUNDS:
             for search, _ in searches:
                 search.improve(iterations)
             searches.sort(key=lambda pair: pair[0].cost + config.planner.time * pair[1].arrival * pair[1].dt)
             del searches[survivors:]
         for search, task in searches:
-            arrives = np.abs(search.states[-1, :4] - GOAL - [0, task.elbow_goal, 0, 0]).max() < 0.2
-            for knots in (search.states, -search.states):
-                if arrives and _within_limits(config, knots):
-                    return _resample(knots, task.dt)
+            miss = np.abs(search.states[-1, :4] - [task.shoulder_goal, task.elbow_goal, 0, 0])
+            if (miss < _CLOSE_ENOUGH).all() and _within_limits(config, search.states):
+                return _resample(search.states, task.dt)
     raise UserError(
-        f"found no swing-up of the {config.robot} within {_ARRIVALS[-1][-1] * swing:.0f} s and "
-        f"{config.planner.margin * config.max_torque:g} N m; check the model and the joints' limits"
+        f"found no swing-up of the {config.robot} with {torque:g} N m; check the model and the joints' limits"
     )
 
 
 def _searches(
-    config: PendulumConfig, plant: Plant, regulator: Regulator, swing: float, arrival: float
-) -> list[tuple[Ilqr, Task]]:
-    """Searches for one arrival time, starting from torques that rock the pendulum in different phases."""
+    config: PendulumConfig, plant: Plant, regulator: Regulator, guesses: Iterable[Guess]
+) -> Iterable[tuple[Ilqr, Task]]:
+    """One for each guess and each number of turns of the elbow that the limits allow."""
     weights = config.planner
-    dt = swing / _STEPS_PER_SWING
-    task = Task(
-        dt=dt,
-        driven=config.driven,
-        arrival=round(arrival / dt),
-        elbow_goal=0.0,
-        max_torque=weights.margin * config.max_torque,
-        max_speed=weights.margin * float(config.per_joint("max_speed").min()),
-        **weights.model_dump(include={"energy", "torque", "torque_rate", "velocity"}),
-    )
+    low, high = config.per_joint("min_position") + _POSITION_MARGIN, config.per_joint("max_position") - _POSITION_MARGIN
     final_cost = np.diag([1.0, 1.0, 0.1, 0.1, 0.1])
-    final_cost[:4, :4] += regulator.cost_to_go * _FINAL_WEIGHT
-    time = dt * np.arange(task.arrival + round(_SETTLING * _STEPS_PER_SWING) + 1)
-    elbow = config.joints["elbow"]
-    elbow_goals = [
-        goal for goal in (0.0, 2 * math.pi, -2 * math.pi) if elbow.min_position <= goal <= elbow.max_position
-    ]
-    searches = []
-    for phase, elbow_goal in itertools.product(np.arange(4) * math.pi / 2, elbow_goals):
-        rocking = 0.3 * min(task.max_torque, plant.constants[4]) * np.cos(2 * math.pi * time / swing + phase)
-        rocking[0] = 0.0
-        variant = task._replace(elbow_goal=elbow_goal)
-        problem = SwingUpProblem(plant.constants, variant, final_cost)
-        searches.append((Ilqr(problem, np.zeros(5), np.diff(rocking)[:, None]), variant))
-    return searches
+    final_cost[:4, :4] += 0.01 * regulator.cost_to_go
+    for guess in guesses:
+        # The mirror image of a guess is as good, if only the other way round is open.
+        mirror = 1 if low[0] <= guess.side * math.pi <= high[0] else -1
+        for elbow_goal in (goal for goal in (0.0, 2 * math.pi, -2 * math.pi) if low[1] <= goal <= high[1]):
+            task = Task(
+                dt=swing_period(plant) / STEPS_PER_SWING,
+                driven=config.driven,
+                arrival=guess.arrival,
+                shoulder_goal=mirror * guess.side * math.pi,
+                elbow_goal=elbow_goal,
+                min_shoulder=low[0],
+                max_shoulder=high[0],
+                min_elbow=low[1],
+                max_elbow=high[1],
+                max_torque=weights.margin * config.max_torque,
+                max_speed=weights.margin * float(config.per_joint("max_speed").min()),
+                **weights.model_dump(include={"energy", "torque", "torque_rate", "velocity"}),
+            )
+            problem = SwingUpProblem(plant.constants, task, final_cost)
+            yield Ilqr(problem, np.zeros(5), mirror * np.diff(guess.torques)[:, None]), task
 
 
 def _within_limits(config: PendulumConfig, states: Array) -> bool:

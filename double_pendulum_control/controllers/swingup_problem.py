@@ -14,8 +14,9 @@ from athletic.compiled import compiled
 from athletic.control.ilqr import Expansion
 from double_pendulum_control.plant import advance, linearise
 
-_RESIDUALS = 10
+_RESIDUALS = 12
 _LIMIT_WEIGHT = 0.5
+_POSITION_WEIGHT = 2.0
 _PULL = 0.7
 _SMALL_POWER = 0.5
 """Below this power [W], the price of work turns from linear to quadratic, to keep it smooth."""
@@ -28,8 +29,12 @@ class Task(NamedTuple):
     driven: int
     arrival: int
     """The step from which both links are pulled upright."""
+    shoulder_goal: float
     elbow_goal: float
-    """A multiple of 2 pi. The shoulder's goal is pi; the mirror image is the same problem."""
+    min_shoulder: float
+    max_shoulder: float
+    min_elbow: float
+    max_elbow: float
     max_torque: float
     max_speed: float
     energy: float
@@ -62,7 +67,7 @@ def _cost(task: Task, final: Array, k: int, last: bool, z: Array, r: Array, slop
     cost = 0.0
     if last:
         for i in range(5):
-            r[i] = -final[i, 0] * math.pi - final[i, 1] * task.elbow_goal
+            r[i] = -final[i, 0] * task.shoulder_goal - final[i, 1] * task.elbow_goal
             for j in range(5):
                 r[i] += final[i, j] * z[j]
                 slopes[i, j] = final[i, j]
@@ -80,16 +85,19 @@ def _cost(task: Task, final: Array, k: int, last: bool, z: Array, r: Array, slop
         r[4 + i] = slopes[4 + i, j] * (z[j] - math.copysign(limit, z[j]))
 
     pull = root * _PULL if k >= task.arrival else 0.0
-    r[7], slopes[7, 0] = pull * (z[0] - math.pi), pull
-    r[8], slopes[8, 0], slopes[8, 1] = pull * (z[0] + z[1] - math.pi - task.elbow_goal), pull, pull
-    for i in range(9):
+    r[7], slopes[7, 0] = pull * (z[0] - task.shoulder_goal), pull
+    r[8], slopes[8, 0], slopes[8, 1] = pull * (z[0] + z[1] - task.shoulder_goal - task.elbow_goal), pull, pull
+    for j, low, high in ((0, task.min_shoulder, task.max_shoulder), (1, task.min_elbow, task.max_elbow)):
+        slopes[9 + j, j] = 0.0 if low <= z[j] <= high else root * _POSITION_WEIGHT
+        r[9 + j] = slopes[9 + j, j] * (z[j] - min(max(z[j], low), high))
+    for i in range(11):
         cost += r[i] ** 2
 
     # Work costs its absolute value, which is reweighted into a square.
     speed = z[2 + task.driven]
     power = math.sqrt((z[4] * speed) ** 2 + _SMALL_POWER**2)
     scale = root * math.sqrt(task.energy / (2 * power))
-    r[9], slopes[9, 4], slopes[9, 2 + task.driven] = scale * z[4] * speed, scale * speed, scale * z[4]
+    r[11], slopes[11, 4], slopes[11, 2 + task.driven] = scale * z[4] * speed, scale * speed, scale * z[4]
     return cost + task.dt * task.energy * (power - _SMALL_POWER)
 
 
@@ -112,10 +120,12 @@ def _rollout(
         u = z[4] + z[5] * (0.5 if k else 1.0)
         z[0], z[1], z[2], z[3] = advance(p, (z[0], z[1], z[2], z[3]), u * (1 - task.driven), u * task.driven, task.dt)
         z[4] += z[5]
+        if not abs(z[2]) + abs(z[3]) < 100 * task.max_speed:
+            return states, controls, math.inf
         for i in range(5):
             new_states[k + 1, i] = z[i]
     cost += _cost(task, final, n, True, z, r, slopes)
-    return new_states, new_controls, cost if math.isfinite(cost) else math.inf
+    return new_states, new_controls, cost
 
 
 @compiled

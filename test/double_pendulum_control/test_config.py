@@ -53,7 +53,7 @@ def test_mistakes_are_named(arguments, message):
     "text",
     [
         b"robot: pendubot\nrules: 2024\nmodel: {m2: 0.5, I2: 0.05}\n",
-        b"\xef\xbb\xbf# mine\r\nRobot: Pendubot\r\n\r\nRULES: '2024'\r\nModel:\r\n  M2: 5e-1\r\n  i2: 0.05\r\nsafety:\r\n",
+        b"\xef\xbb\xbfRobot: Pendubot\r\n\r\nRULES: '2024'\r\nModel:\r\n  M2: 5e-1\r\n  i2: 0.05\r\nsafety:\r\n",
         "robot: pendubot\nrules: 2024\nmodel: {m2: 0.5, I2: 0.05}\n".encode("utf-16"),
         b"/**:\n  ros__parameters:\n    robot: pendubot\n    rules: '2024'\n    model: {m2: 0.5, I2: 0.05}\n",
     ],

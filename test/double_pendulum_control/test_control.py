@@ -55,6 +55,11 @@ def test_a_users_own_pendulum_swings_up(robot, settings):
     assert scored(robot=robot, **settings)[1].success
 
 
+def test_an_acrobot_with_a_light_outer_link_pumps_itself_up():
+    model = {"m1": 0.3, "m2": 0.6, "l1": 0.4, "l2": 0.22, "r1": 0.34, "r2": 0.16, "I1": 0.037, "I2": 0.017}
+    assert scored(model=model)[1].success
+
+
 def test_a_plan_keeps_to_the_limits_or_is_refused():
     joints = {"shoulder": {"max_torque": 1.5, "max_position": 3.0}, "elbow": {"min_position": -3, "max_position": 3}}
     plan = Tvlqr(configure({"robot": "pendubot", "joints": joints})).plan
