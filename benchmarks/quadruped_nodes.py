@@ -91,9 +91,7 @@ def measure(driver: Driver, seconds: float, seed: int) -> bool:
     for (name, process), sizes in zip(processes.items(), np.transpose(memory), strict=True):
         load = (sum(process.cpu_times()[:2]) - used[name]) / elapsed if stood else np.nan
         first, middle, last = sizes[[0, len(sizes) // 2, -1]]
-        print(
-            f"{name:16}{first:6.1f} MB at the start, {middle:6.1f} halfway, {last:6.1f} at the end; {load:.0%} of a core"
-        )
+        print(f"{name:16}{first:6.1f} MB at the start, {middle:6.1f} halfway, {last:6.1f} at the end; CPU {load:.0%}")
     return stood
 
 
@@ -111,7 +109,7 @@ def main() -> None:
         with subprocess.Popen(command) as runner:
             try:
                 os.environ.update(loopback_environment(domain))
-                rclpy.init()
+                rclpy.init(args=[])
                 stood = measure(Driver(config, runner), options.seconds, options.seed)
             finally:
                 runner.send_signal(signal.SIGINT)

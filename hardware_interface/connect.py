@@ -31,7 +31,7 @@ def connect(settings: HardwareSettings, folder: Path) -> Backend:
     if settings.backend == "unitree":
         from hardware_interface.unitree.backend import UnitreeBackend
         from hardware_interface.unitree.dds import DdsLink
-        from hardware_interface.unitree.guard import Heartbeat
+        from hardware_interface.unitree.heartbeat import Heartbeat
 
         return UnitreeBackend(settings, DdsLink(settings, folder), SteadyClock(), Heartbeat(folder))
 

@@ -28,8 +28,8 @@ class Terminal:
         self._usual = termios.tcgetattr(self._file)
         tty.setcbreak(self._file)
 
-    def keys(self) -> list[str]:
-        """Those typed since the last call: characters in lower case, and "up", "down", "left" and "right"."""
+    def typed(self) -> list[str]:
+        """The keys since the last call: characters in lower case, and "up", "down", "left" and "right"."""
         try:
             typed = os.read(self._file, 1024).decode(errors="ignore")
         except BlockingIOError:

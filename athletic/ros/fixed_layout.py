@@ -74,7 +74,7 @@ class FixedLayout:
     def decode(self, payload: bytes) -> tuple[int, Array]:
         """The stamp and the numbers. Raises ValueError for a message with other frames, names or lengths."""
         if (
-            not 0 <= len(payload) - len(self._template) < 8
+            len(payload) < len(self._template)
             or np.frombuffer(payload, np.uint8)[self._checked].tobytes() != self._expected
         ):
             raise ValueError("its frames, names or lengths are not the documented ones")

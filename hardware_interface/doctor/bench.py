@@ -15,7 +15,9 @@ from athletic.ros.run_folder import RunFolder
 from hardware_interface.connect import connect
 from hardware_interface.doctor import Finding
 from hardware_interface.doctor.motors import MotorChecks
+from hardware_interface.doctor.unitree import check_unitree
 from hardware_interface.settings import HardwareSettings
+from hardware_interface.unitree.backend import UnitreeBackend
 
 
 def motor_settings(robot: Robot, arguments: Sequence[str]) -> HardwareSettings:
@@ -43,6 +45,9 @@ def check_motors(robot: Robot, settings: HardwareSettings, move: bool) -> Iterat
             yield Finding("bus", "failed", detail, remedy or detail)
             return
         closing.callback(backend.close)
+        if isinstance(backend, UnitreeBackend):
+            yield from check_unitree(backend, settings, SteadyClock(), move)
+            return
         checks = MotorChecks(backend, settings, SteadyClock())
         findings = list(checks.passive())
         yield from findings

@@ -14,7 +14,7 @@ class KeyboardNode(PilotNode):
         self.every(0.01, self._read)
 
     def _read(self) -> None:
-        for key in self._terminal.keys():
+        for key in self._terminal.typed():
             self.press(key)
 
     def close(self) -> None:

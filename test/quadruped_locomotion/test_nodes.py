@@ -1,0 +1,182 @@
+"""The quadruped's graph, started by `athletic launch`. Time is simulated, or no limit on it is near."""
+
+import os
+import pty
+import signal
+import termios
+import threading
+import time
+
+import numpy as np
+import pytest
+import rclpy
+from geometry_msgs.msg import PoseStamped, Transform, Twist, TwistStamped, Vector3
+from nav_msgs.msg import Odometry
+from rcl_interfaces.srv import DescribeParameters, SetParametersAtomically
+from rclpy.parameter import Parameter
+from scipy.spatial.transform import Rotation
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from trajectory_msgs.msg import MultiDOFJointTrajectory, MultiDOFJointTrajectoryPoint
+from visualization_msgs.msg import MarkerArray
+
+from athletic.ros.node import LATCHED, NEWEST_ONLY
+from quadruped_locomotion import terminal
+
+from launching import DEADLINE, PATIENT, Launch, athletic_json, call, receive
+
+
+def seconds(message):
+    return message.header.stamp.sec + message.header.stamp.nanosec / 1e9
+
+
+def watch(node, topic, kind, duration, qos=1000):
+    """The messages of so many simulated seconds from now."""
+    seen = []
+    receive(node, kind, topic, qos, lambda new: seen.append(new) or seconds(new) - seconds(seen[0]) >= duration)
+    return seen
+
+
+def tell(node, topic, message):
+    """Repeat a message while the test waits for others. Gives the timer."""
+    publisher = node.create_publisher(type(message), topic, 1)
+    return node.create_timer(0.005, lambda: publisher.publish(message))
+
+
+def await_mode(node, name):
+    receive(node, String, "mode", LATCHED, lambda mode: mode.data == name)
+
+
+def set_parameters(node, values):
+    parameters = [Parameter(name, value=value).to_parameter_msg() for name, value in values.items()]
+    return call(node, "leg_controller/set_parameters_atomically", SetParametersAtomically, parameters=parameters).result
+
+
+def settled(node, wanted):
+    """Wait until the simulator's truth has been as wanted for half a second. Gives the last of it."""
+    unwanted = []
+
+    def steady(truth):
+        if not unwanted or not wanted(truth):
+            unwanted.append(seconds(truth))
+        assert seconds(truth) < unwanted[0] + 30, truth
+        return seconds(truth) > unwanted[-1] + 0.5
+
+    return receive(node, Odometry, "ground_truth", 1000, steady)
+
+
+def angles(truth):
+    q = truth.pose.pose.orientation
+    return Rotation.from_quat([q.x, q.y, q.z, q.w]).as_euler("xyz")
+
+
+def test_commands_parameters_and_what_other_tools_see(tmp_path, ros):
+    arguments = "clock:=lockstep", "stand:=false", "controller.command_timeout:=2", f"domain:={ros.domain}"
+    with Launch(*arguments, f"record:={tmp_path}", robot="quadruped") as launch:
+        launch.wait_for("armed")
+        settled(ros, lambda truth: truth.pose.pose.position.z < 0.14)
+        assert call(ros, "stand_up").success
+        await_mode(ros, "active")
+        assert 'name="go2"' in receive(ros, String, "robot_description", LATCHED).data
+
+        pose = PoseStamped()
+        pose.pose.position.z, pose.pose.orientation.y, pose.pose.orientation.w = 0.25, np.sin(0.1), np.cos(0.1)
+        timer = tell(ros, "body_pose", pose)
+        settled(ros, lambda truth: abs(truth.pose.pose.position.z - 0.25) < 0.01 and abs(angles(truth)[1] - 0.2) < 0.02)
+        pose.pose.orientation.y = 0.0
+        settled(ros, lambda truth: abs(angles(truth)[1]) < 0.02)
+        timer.cancel()
+
+        for bad in ({"gaits.trot.period": 0.05}, {"gait": "gallop"}, {"controller.swing_height": 0.0}):
+            assert not set_parameters(ros, {"controller.body_height": 0.2, **bad}).successful
+        assert not set_parameters(ros, {"controller.max_tilt": 1.2}).successful
+        [described] = call(
+            ros, "leg_controller/describe_parameters", DescribeParameters, names=["gaits.trot.duty"]
+        ).descriptors
+        assert (described.read_only, described.floating_point_range[0].from_value) == (False, 0.5)
+        assert set_parameters(ros, {"controller.body_height": 0.31, "gaits.trot.period": 0.5}).successful
+        timer = tell(ros, "cmd_vel", Twist(linear=Vector3(x=0.6)))
+        settled(ros, lambda truth: truth.twist.twist.linear.x > 0.45)
+        truths = watch(ros, "ground_truth", Odometry, 2.0)
+        assert np.mean([truth.twist.twist.linear.x for truth in truths]) == pytest.approx(0.6, abs=0.05)
+        assert np.mean([truth.pose.pose.position.z for truth in truths]) == pytest.approx(0.31, abs=0.01)
+        forces = np.array([sensed.effort[0] for sensed in watch(ros, "foot_forces", JointState, 2.0, 4000)][:1000])
+        assert np.abs(np.fft.rfft(forces - forces.mean())).argmax() == 2.0 / 0.5
+        drawn = receive(ros, MarkerArray, "markers", 1, lambda drawn: all(marker.points for marker in drawn.markers))
+        assert [marker.ns for marker in drawn.markers] == ["robot", "footholds", "forces"]
+        assert all(abs(point.z) < 0.05 for point in drawn.markers[1].points)
+        timer.cancel()
+
+        timer = tell(ros, "cmd_vel_stamped", TwistStamped(twist=Twist(angular=Vector3(z=1.0))))
+        settled(ros, lambda truth: truth.twist.twist.angular.z > 0.7)
+        timer.cancel()
+        truth = settled(ros, lambda truth: abs(truth.twist.twist.angular.z) < 0.02).pose.pose.position
+        estimate = receive(ros, Odometry, "odom").pose.pose.position
+        assert np.hypot(estimate.x - truth.x, estimate.y - truth.y) < 0.05 + 0.02 * truth.x
+
+        foot = receive(ros, MarkerArray, "markers", 1).markers[0].points[13]
+        place = Transform(translation=Vector3(x=foot.x + 0.06, y=foot.y + 0.04, z=foot.z - 0.022))
+        order = MultiDOFJointTrajectory(
+            joint_names=["FL_foot"], points=[MultiDOFJointTrajectoryPoint(transforms=[place])]
+        )
+        timers = tell(ros, "footholds", order), tell(ros, "cmd_vel", Twist())
+        _spin_beside(ros, lambda: launch.wait_for("ignoring footholds: its frame must be odom"))
+        order.header.frame_id = "odom"
+
+        def stands_there(drawn):
+            foot, wanted = drawn.markers[0].points[13], place.translation
+            return np.linalg.norm([foot.x - wanted.x, foot.y - wanted.y, foot.z - wanted.z - 0.022]) < 0.02
+
+        receive(ros, MarkerArray, "markers", 1, stands_there)
+        for timer in timers:
+            timer.cancel()
+
+        assert call(ros, "emergency_stop").success
+        await_mode(ros, "resting")
+        assert not call(ros, "stand_up").success
+        launch.process.send_signal(signal.SIGINT)
+        assert launch.finish() == 1
+    assert launch.log.endswith("stopped the robot: emergency stop\n")
+    topics = athletic_json("bag", "info", tmp_path)["topics"]
+    assert all(topics[f"/{name}"]["count"] for name in ("imu", "odom", "plan", "plan_request", "cmd_vel", "mode"))
+
+
+def _spin_beside(node, wait):
+    thread = threading.Thread(target=wait, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        rclpy.spin_once(node, timeout_sec=0.01)
+
+
+def test_the_emulated_robot_is_taken_over_and_its_guard_outlives_the_hardware_node(ros):
+    """Over real DDS. The robot never stands, so that a busy machine cannot topple it."""
+    patient = [word for word in PATIENT if "command_timeout" not in word] + ["safety.command_timeout:=3"]
+    patient += ["unitree.connect_timeout:=100", "unitree.release_timeout:=100", "arm:=false", "stand:=false"]
+    with Launch("hardware:=emulated", *patient, "record:=none", f"domain:={ros.domain}", robot="quadruped") as launch:
+        launch.wait_for("[emulator] limp")
+        knee = receive(ros, JointState, "joint_states", NEWEST_ONLY).position[2]
+        assert knee == pytest.approx(-2.65, abs=0.15)
+        deadline = time.monotonic() + DEADLINE
+        while not call(ros, "arm").success:
+            assert time.monotonic() < deadline
+        launch.wait_for("[emulator] damping")
+        for node in launch.nodes.values():
+            assert {connection.laddr.ip for connection in node.net_connections()} == {"127.0.0.1"}
+        launch.nodes["hardware"].suspend()
+        launch.wait_for("[guard] the hardware node has fallen silent")
+        launch.nodes["hardware"].kill()
+        assert launch.finish() == 1
+    assert "CRC" not in launch.log
+
+
+def test_keys_come_from_the_terminal_which_is_left_as_it_was(monkeypatch):
+    keyboard, screen = pty.openpty()
+    usual = termios.tcgetattr(screen)
+    monkeypatch.setattr(terminal, "open_terminal", lambda: os.open(os.ttyname(screen), os.O_RDONLY | os.O_NOCTTY))
+    reader = terminal.Terminal()
+    os.write(keyboard, b"\x1b[A\x1bODX \x1b[3~")
+    assert reader.typed() == ["up", "left", "x", " ", ""]
+    reader.close()
+    assert termios.tcgetattr(screen) == usual
+    for end in (keyboard, screen):
+        os.close(end)
