@@ -1,4 +1,4 @@
-"""Random commands through the quadruped's nodes in real time: falls, tracking, latency and each process's memory.
+"""Stand up, follow random commands and lie down, through the nodes in real time: falls, latency and memory.
 
 python benchmarks/quadruped_nodes.py --seconds 600 [name:=value ...]
 """
@@ -20,6 +20,7 @@ from nav_msgs.msg import Odometry
 from rclpy.parameter import Parameter
 from rclpy.parameter_client import AsyncParameterClient
 from std_msgs.msg import String
+from std_srvs.srv import Trigger
 
 from athletic.ros.isolation import free_domain, loopback_environment
 from athletic.ros.node import LATCHED, NEWEST_ONLY
@@ -39,6 +40,7 @@ class Driver:
         self.track: list[tuple[float, ...]] = []
         self.source = "ground_truth" if config.simulated_time else "odom"
         self.cmd_vel = self.node.create_publisher(Twist, "cmd_vel", 1)
+        self.lie_down = self.node.create_client(Trigger, "lie_down")
         self.parameters = AsyncParameterClient(self.node, "leg_controller")
         self.node.create_subscription(String, "mode", lambda mode: self.modes.append(mode.data), LATCHED)
         self.node.create_subscription(Odometry, self.source, self.moved, NEWEST_ONLY)
@@ -92,7 +94,10 @@ def measure(driver: Driver, seconds: float, seed: int) -> bool:
         load = (sum(process.cpu_times()[:2]) - used[name]) / elapsed if stood else np.nan
         first, middle, last = sizes[[0, len(sizes) // 2, -1]]
         print(f"{name:16}{first:6.1f} MB at the start, {middle:6.1f} halfway, {last:6.1f} at the end; CPU {load:.0%}")
-    return stood
+    driver.lie_down.call_async(Trigger.Request())
+    driver.hold(None, 6)
+    print(f"modes: {', '.join(driver.modes)}")
+    return stood and driver.modes[-2:] == ["lowering", "resting"]
 
 
 def main() -> None:

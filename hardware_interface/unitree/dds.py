@@ -1,6 +1,8 @@
 """The Go2's topics on Eclipse Cyclone DDS, from either end."""
 
 import hashlib
+import os
+import socket
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -71,14 +73,32 @@ def _join(settings: HardwareSettings, folder: Path) -> tuple[Domain, DomainParti
     else:
         inner = _LOOPBACK.format(tag="") if name == "lo" else _NETWORK.format(name=name)
     config = f'<CycloneDDS><Domain Id="{number}">{inner}</Domain></CycloneDDS>'
+    others = _sockets()
     try:
         domain = _domains[config] = _domains.get(config) or Domain(number, config)
-        return domain, DomainParticipant(number)
+        participant = DomainParticipant(number)
     except DDSException as error:
         raise UserError(
             f"cannot start DDS on {name or 'loopback'} ({error}). "
             "Try: plug the cable in, and give that interface an address such as 192.168.123.99/24"
         ) from None
+    if settings.simulated or name == "lo":
+        # Cyclone sends on the interface that it is given, but listens on all, and has no setting for that.
+        for _, descriptor in _sockets() - others:
+            with socket.socket(fileno=os.dup(descriptor)) as opened:
+                if opened.family == socket.AF_INET and opened.getsockname()[0] == "0.0.0.0":
+                    opened.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+    return domain, participant
+
+
+def _sockets() -> set[tuple[int, int]]:
+    """This process's, as inode and file descriptor."""
+    found = set()
+    for entry in Path("/proc/self/fd").iterdir():
+        with suppress(FileNotFoundError):
+            if entry.is_socket():
+                found.add((entry.stat().st_ino, int(entry.name)))
+    return found
 
 
 class DdsLink:

@@ -54,7 +54,7 @@ class ViewerNode(PilotNode):
         self._threads = set(threading.enumerate()) - before
         window.cam.type, window.cam.trackbodyid = mujoco.mjtCamera.mjCAMERA_TRACKING, 1
         window.cam.azimuth, window.cam.elevation, window.cam.distance = 50, -20, 6 * self.robot.body.height
-        self._flags = window.opt.flags.copy()
+        self._flags = window.opt.flags.copy(), window.user_scn.flags.copy()
 
     def _draw(self) -> None:
         if self._window is None:
@@ -68,7 +68,7 @@ class ViewerNode(PilotNode):
             self.press(_ARROWS.get(code, chr(code).lower() if 0 < code < 128 else ""))
         with window.lock():
             # The viewer has its own use for most letters.
-            window.opt.flags[:] = self._flags
+            window.opt.flags[:], window.user_scn.flags[:] = self._flags
             self._data.qpos[:] = self._pose
             mujoco.mj_kinematics(self._model, self._data)
             mujoco.mj_comPos(self._model, self._data)

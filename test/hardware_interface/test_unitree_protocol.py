@@ -1,8 +1,12 @@
 """The Go2's messages, against Cyclone's own serialiser, a CRC done bit by bit, and vectors from Unitree's SDK."""
 
+import os
+import socket
 import struct
+import time
 
 import numpy as np
+import psutil
 import pytest
 
 from hardware_interface.backend import MotorCommand
@@ -73,3 +77,30 @@ def test_joints_reach_their_slots_by_name():
         motor, index = sent.motor_cmd[slot], config.joint_names.index(f"{name}_joint")
         assert (motor.mode, motor.q, motor.dq, motor.tau, motor.kp, motor.kd) == (1, *range(index, 100, 20))
     assert not any(motor.kp or motor.kd or motor.tau for motor in sent.motor_cmd[12:])
+
+
+def test_an_emulated_link_carries_messages_and_calls_and_listens_on_loopback_alone(tmp_path):
+    config, before = configure({"hardware": "emulated"}), psutil.Process().net_connections()
+    host, robot = dds.DdsLink(config, tmp_path), dds.DdsLink(config, tmp_path, robot=True)
+    opened = set(psutil.Process().net_connections()) - set(before)
+    assert opened
+    for connection in opened:
+        with socket.socket(fileno=os.dup(connection.fd)) as copy:
+            device = copy.getsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16)
+        assert connection.laddr.ip == "127.0.0.1" or device == b"lo\0"
+
+    def pass_on(send, message, take):
+        send(message)
+        deadline = time.monotonic() + 60
+        while not (taken := take()):
+            assert time.monotonic() < deadline
+        return taken
+
+    for one, other, message in ((host, robot, protocol.low_command()), (robot, host, protocol.low_state())):
+        assert pass_on(one.send, message.sealed(), other.take) == message.sealed()
+    request, answer = protocol.Call(protocol.STAND_DOWN, 2**62), protocol.Call(protocol.CHECK_MODE, 7, "[]", 3104)
+    assert pass_on(host.send_call, request, robot.take_calls) == [request]
+    assert pass_on(robot.send_call, answer, host.take_calls) == [answer]
+    host.close()
+    robot.close()
+    assert not opened & set(psutil.Process().net_connections())

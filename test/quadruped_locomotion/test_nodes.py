@@ -2,7 +2,9 @@
 
 import os
 import pty
+import select
 import signal
+import subprocess
 import termios
 import threading
 import time
@@ -21,9 +23,8 @@ from trajectory_msgs.msg import MultiDOFJointTrajectory, MultiDOFJointTrajectory
 from visualization_msgs.msg import MarkerArray
 
 from athletic.ros.node import LATCHED, NEWEST_ONLY
-from quadruped_locomotion import terminal
 
-from launching import DEADLINE, PATIENT, Launch, athletic_json, call, receive
+from launching import ATHLETIC, DEADLINE, PATIENT, Launch, athletic_json, call, receive
 
 
 def seconds(message):
@@ -160,8 +161,6 @@ def test_the_emulated_robot_is_taken_over_and_its_guard_outlives_the_hardware_no
         while not call(ros, "arm").success:
             assert time.monotonic() < deadline
         launch.wait_for("[emulator] damping")
-        for node in launch.nodes.values():
-            assert {connection.laddr.ip for connection in node.net_connections()} == {"127.0.0.1"}
         launch.nodes["hardware"].suspend()
         launch.wait_for("[guard] the hardware node has fallen silent")
         launch.nodes["hardware"].kill()
@@ -169,14 +168,29 @@ def test_the_emulated_robot_is_taken_over_and_its_guard_outlives_the_hardware_no
     assert "CRC" not in launch.log
 
 
-def test_keys_come_from_the_terminal_which_is_left_as_it_was(monkeypatch):
+def test_another_robot_is_driven_from_the_terminal_which_is_left_as_it_was(ros):
     keyboard, screen = pty.openpty()
     usual = termios.tcgetattr(screen)
-    monkeypatch.setattr(terminal, "open_terminal", lambda: os.open(os.ttyname(screen), os.O_RDONLY | os.O_NOCTTY))
-    reader = terminal.Terminal()
-    os.write(keyboard, b"\x1b[A\x1bODX \x1b[3~")
-    assert reader.typed() == ["up", "left", "x", " ", ""]
-    reader.close()
-    assert termios.tcgetattr(screen) == usual
+    arguments = "robot:=mastiff", "keyboard:=true", "clock:=lockstep", "processes:=one", "record:=none"
+    command = [ATHLETIC, "launch", "quadruped", *arguments, "controller.command_timeout:=2", f"domain:={ros.domain}"]
+
+    def press(keys, answer):
+        os.write(keyboard, keys)
+        shown = b""
+        while answer not in shown:
+            assert select.select([keyboard], [], [], DEADLINE)[0], shown
+            shown += os.read(keyboard, 4096)
+
+    with subprocess.Popen(command, stderr=screen) as runner:
+        try:
+            await_mode(ros, "active")
+            settled(ros, lambda truth: True)
+            press(b"\x1b[A\x1bOA\x1b[3~\x1b[A\x1b[AA", b"forward 0.4 m/s, left 0.1 m/s")
+            settled(ros, lambda truth: 0.3 < truth.twist.twist.linear.x < 0.5)
+            press(b"l", b"resting")
+            assert settled(ros, lambda truth: True).pose.pose.position.z < 0.25
+        finally:
+            runner.send_signal(signal.SIGINT)
+    assert (runner.returncode, termios.tcgetattr(screen)) == (0, usual)
     for end in (keyboard, screen):
         os.close(end)
