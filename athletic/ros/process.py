@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from athletic.errors import UserError, plain_errors
 from athletic.ros.graph import find_robot, load
 from athletic.ros.run_folder import RunFolder
-from athletic.ros.session import RUNNER_VARIABLE
+from athletic.ros.session import RUNNER_VARIABLE, STOP_SIGNALS
 
 if TYPE_CHECKING:
     from athletic.ros.executor import Executor
@@ -45,7 +45,7 @@ class NodeProcess:
 
     def run(self) -> int:
         """Build the parts, run them until they finish or a signal comes, and close them. Returns the exit status."""
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in STOP_SIGNALS:
             signal.signal(number, self._signalled)
         if "lead" in self._roles:
             self._folder.claim_lead()
@@ -69,9 +69,12 @@ class NodeProcess:
         return int(bool(failure))
 
     def _signalled(self, *_: object) -> None:
+        # Under ros2 launch, Ctrl-C comes twice: from the terminal and from the runner.
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
         if not self._built:
             sys.exit(0)
-        if self._roles == {"control"} and not self._asked_to_stop:
+        if self._roles == {"control"}:
             signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
             signal.setitimer(signal.ITIMER_REAL, _FROZEN)
         self._asked_to_stop = True

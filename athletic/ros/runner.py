@@ -13,7 +13,7 @@ import typer
 from athletic.errors import UserError
 from athletic.ros.graph import ARGUMENTS, Robot, find_robot
 from athletic.ros.run_folder import Process
-from athletic.ros.session import STOP_TIMEOUT, Session
+from athletic.ros.session import STOP_SIGNALS, STOP_TIMEOUT, Session
 
 _NODE = "import sys; del sys.path[0]; from athletic.ros.process import main; main()"
 """Without the working folder on the path, where a checkout named athletic would hide the package."""
@@ -38,7 +38,7 @@ def run_graph(robot: Robot, arguments: Sequence[str]) -> bool:
     from athletic.ros.planning import write_plan
 
     with Session(partial(write_plan, robot, arguments)) as session:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in STOP_SIGNALS:
             session.callback(
                 signal.signal, number, signal.signal(number, lambda *_: setattr(session, "stopping", True))
             )

@@ -15,6 +15,7 @@ from athletic.ros.run_folder import Process, RunFolder
 
 RUNNER_VARIABLE = "ATHLETIC_RUNNER"
 """Holds the runner's process id. A node whose parent is no longer that process stops."""
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_TIMEOUT = 15.0
 """[s] that processes get to stop, which covers the longest safe stop."""
 
