@@ -155,6 +155,7 @@ class MujocoBackend:
         if mechanism.floating:
             data.qpos[2] -= self._clearance()
         mujoco.mj_forward(model, data)
+        self._start = data.qpos.copy(), self.random.bit_generator.state
         # A cycle of no steps compiles the loop now, and not in the first exchange.
         simulate_cycle(self.plant, np.random.default_rng(seed))
         bench.steps_per_cycle = round(1 / settings.rate / timestep)
@@ -180,6 +181,15 @@ class MujocoBackend:
     def push(self, force: tuple[float, float, float], duration: float) -> None:
         """Push the root link from now on, in N along the world's axes, in place of any push still to come."""
         assign(self.plant.bench, "push", Push(force=force, start=self.data.time, duration=duration))
+
+    def restart(self) -> None:
+        """Go back to the first pose and the first noise. The clock runs on, and a push is timed from now."""
+        bench, (qpos, noise), elapsed = self.plant.bench, self._start, self.data.time
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos[:], self.data.time, self.random.bit_generator.state = qpos, elapsed, noise
+        mujoco.mj_forward(self.model, self.data)
+        bench.attitude_error[:] = 0
+        bench["push"]["start"] += elapsed
 
     def home(self) -> None:
         """Simulated encoders are absolute, so there is nothing to do."""

@@ -58,7 +58,7 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     for name in values["joints"]:
         if name.lower() not in map(str.lower, robot.joints):
             raise unknown("joint", name, robot.joints)
-    height = robot.settings.controller.body_height or round(float(robot.body.height + robot.body.foot_radius), 4)
+    height = robot.settings.controller.body_height or float(robot.body.height + robot.body.foot_radius)
     stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
     values = merge({"stand": stand}, _limits(robot), values, {"controller": {"body_height": height}})
     return validate(QuadrupedConfig, values)

@@ -149,9 +149,14 @@ def _release(f: Filter, foot: int, offset: Vector) -> None:
 
 class Estimator:
     def __init__(self, robot: Quadruped) -> None:
-        self.state = Filter(body=robot.body, settings=robot.settings.estimator)
+        self._settings = robot.settings.estimator
+        self.state = Filter(body=robot.body, settings=self._settings)
         # An empty message is ignored, so this only compiles, which must not wait for the first real one.
         self.update(Legs(), Imu())
+
+    def reset(self) -> None:
+        """Forget everything: odom starts again below the robot."""
+        self.state = Filter(body=self.state.body, settings=self._settings)
 
     def update(self, legs: Legs, imu: Imu) -> Estimate | None:
         """The estimate at `legs.stamp`, given the newest IMU reading; None if the input is late or not finite."""

@@ -10,12 +10,24 @@ from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.terrain import build_terrain
 
 
+class World(MujocoBackend):
+    """Starts afresh when it is first switched on, so that a run does not depend on how long the nodes took to start."""
+
+    _begun = False
+
+    def enable(self) -> None:
+        if not self._begun:
+            self._begun = True
+            self.restart()
+        super().enable()
+
+
 def build_world(config: QuadrupedConfig) -> MujocoBackend:
     """A simulated robot starts lying. An emulated one starts standing, as a Go2 does once it has booted."""
     robot = load_quadruped(config)
     pose = robot.body.stance if config.hardware == "emulated" else robot.body.folded
     boxes = build_terrain(config.terrain, config.seed)
-    return MujocoBackend(robot.mechanism, config.simulation, pose, boxes, config.seed)
+    return World(robot.mechanism, config.simulation, pose, boxes, config.seed)
 
 
 def true_motion(world: MujocoBackend) -> tuple[Array, Array]:

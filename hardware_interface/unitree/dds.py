@@ -22,8 +22,7 @@ from hardware_interface.settings import HardwareSettings
 from hardware_interface.unitree.protocol import CHECK_MODE, STAND_DOWN, STRUCTURES, Api, Call
 
 _EMULATED_DOMAIN = 1
-_NUMBERS = {"u1": types.uint8, "u2": types.uint16, "u4": types.uint32, "i2": types.int16, "i4": types.int32}
-_NUMBERS["f4"] = types.float32
+_NUMBERS = {"u1": "uint8", "u2": "uint16", "u4": "uint32", "i2": "int16", "i4": "int32", "f4": "float32"}
 _LOOPBACK = """<General><Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces>
 <AllowMulticast>false</AllowMulticast></General><Discovery><Tag>{tag}</Tag><ParticipantIndex>auto</ParticipantIndex>
 <MaxAutoParticipantIndex>60</MaxAutoParticipantIndex><Peers><Peer Address="127.0.0.1"/></Peers></Discovery>"""
@@ -43,7 +42,7 @@ def _low_level(kind: Any) -> Any:
         return types.array[_low_level(kind[0]), kind[1]]
     if kind in STRUCTURES:
         return _structure("unitree_go", kind, **{name: _low_level(inner) for name, inner in STRUCTURES[kind].items()})
-    return _NUMBERS[kind]
+    return getattr(types, _NUMBERS[kind])
 
 
 def _as_bytes(kind: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from athletic.recording.topics import STANDBY
 from athletic.ros.part import Run
 from athletic.ros.visualiser import Transform, transform_publisher
 from quadruped_locomotion.config import QuadrupedConfig
@@ -14,19 +15,25 @@ _TF_PERIOD = 20_000_000
 
 
 class EstimatorNode(QuadrupedNode):
+    """The odom frame is fixed when the robot is first armed: until then it may be carried about."""
+
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
         self._estimator = Estimator(self.robot)
-        self._variances = self._estimator.state.covariance.diagonal()
+        self._was_armed = False
         self._odom = self.sender("odom", self.wire.odom)
         self._tf, self._tf_due = transform_publisher(self), 0
         self.each_cycle("imu", self.wire.imu, self.wire.read_imu, self._measured)
 
     def _measured(self, label: str, legs: Legs, imu: Imu) -> None:
+        if label != STANDBY and not self._was_armed:
+            self._was_armed = True
+            self._estimator.reset()
         estimate = self._estimator.update(legs, imu)
         if estimate is None:
             return
-        self._odom(self.wire.write_estimate(estimate, self._variances[POSITION], self._variances[VELOCITY]))
+        variances = self._estimator.state.covariance.diagonal()
+        self._odom(self.wire.write_estimate(estimate, variances[POSITION], variances[VELOCITY]))
         if self._tf and (stamp := int(estimate.stamp)) >= self._tf_due:
             self._tf_due = stamp + _TF_PERIOD
             rotation = np.roll(estimate.orientation, -1).tolist()

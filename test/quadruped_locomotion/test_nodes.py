@@ -16,6 +16,7 @@ from geometry_msgs.msg import PoseStamped, Transform, Twist, TwistStamped, Vecto
 from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import DescribeParameters, SetParametersAtomically
 from rclpy.parameter import Parameter
+from rosbags.highlevel import AnyReader
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -69,6 +70,22 @@ def settled(node, wanted):
 def angles(truth):
     q = truth.pose.pose.orientation
     return Rotation.from_quat([q.x, q.y, q.z, q.w]).as_euler("xyz")
+
+
+def test_lockstep_through_the_nodes_equals_the_run_without_ros(tmp_path, simulate):
+    """It stands up, is pushed, and steps to catch itself. Durations travel in whole nanoseconds, hence the tolerance."""
+    push = "simulation.push.force:=[0,75,0]", "simulation.push.start:=1.8"
+    with Launch("clock:=lockstep", "duration:=2.6", "seed:=3", *push, f"record:={tmp_path}", robot="quadruped") as run:
+        assert run.finish() == 0, run.log
+    with AnyReader([tmp_path]) as bag:
+        wanted = [connection for connection in bag.connections if connection.topic == "/joint_states"]
+        states = [bag.deserialize(payload, connection.msgtype) for connection, _, payload in bag.messages(wanted)]
+    torques = [state.effort for state in states if state.header.frame_id == ""]
+    simulation = simulate(seed=3, lying=True, simulation={"push": {"force": [0, 75, 0], "start": 1.8}})
+    simulation.controller.stand_up()
+    log = simulation.advance(2.602, 0.002)
+    assert (log.foot_force[-300:] == 0).any()
+    np.testing.assert_allclose(torques, log.torques, rtol=0, atol=1e-3)
 
 
 def test_commands_parameters_and_what_other_tools_see(tmp_path, ros):
