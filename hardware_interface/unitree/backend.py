@@ -59,7 +59,7 @@ class UnitreeBackend:
     def exchange(self, command: MotorCommand) -> Measurement | None:
         if self._enabled:
             self._link.send(self._pack(command))
-            self._heartbeat.beat(self.now())
+            self._heartbeat.beat()
         try:
             measurement = self._receive()
             self._release.update(self._lying)
@@ -93,6 +93,7 @@ class UnitreeBackend:
             with suppress(HardwareFault):
                 self._link.send(self._pack(MotorCommand.damping(self._settings.per_joint("stop_damping"))))
                 self._heartbeat.stop()
+        self._heartbeat.close()
         self._link.close()
 
     def _receive(self) -> Measurement | None:

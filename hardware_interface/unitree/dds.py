@@ -1,6 +1,5 @@
 """The Go2's topics on Eclipse Cyclone DDS, from either end."""
 
-import hashlib
 import os
 import socket
 from contextlib import suppress
@@ -19,6 +18,7 @@ from cyclonedds.topic import Topic
 from athletic.errors import UserError
 from hardware_interface.backend import HardwareFault
 from hardware_interface.settings import HardwareSettings
+from hardware_interface.unitree.heartbeat import launch_name
 from hardware_interface.unitree.protocol import CHECK_MODE, STAND_DOWN, STRUCTURES, Api, Call
 
 _EMULATED_DOMAIN = 1
@@ -68,7 +68,7 @@ def _join(settings: HardwareSettings, folder: Path) -> tuple[Domain, DomainParti
     """An emulated robot is on 127.0.0.1, under a domain tag that only the processes of its own launch have."""
     number, name = settings.unitree.domain, settings.unitree.interface
     if settings.simulated:
-        number, inner = _EMULATED_DOMAIN, _LOOPBACK.format(tag=hashlib.sha256(bytes(folder)).hexdigest()[:16])
+        number, inner = _EMULATED_DOMAIN, _LOOPBACK.format(tag=launch_name(folder))
     else:
         inner = _LOOPBACK.format(tag="") if name == "lo" else _NETWORK.format(name=name)
     config = f'<CycloneDDS><Domain Id="{number}">{inner}</Domain></CycloneDDS>'

@@ -22,7 +22,6 @@ _OF_CONTROLLER = (
     "acceleration",
     "yaw_acceleration",
     "command_timeout",
-    "posture_time",
 )
 _OF_GAIT = ("period", "duty", "width")
 

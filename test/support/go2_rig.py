@@ -8,7 +8,7 @@ from hardware_interface.supervisor import Mode, Supervisor
 from hardware_interface.unitree.backend import UnitreeBackend
 from hardware_interface.unitree.emulator import Go2Emulator
 from hardware_interface.unitree.guard import Guard
-from hardware_interface.unitree.heartbeat import Heartbeat
+from hardware_interface.unitree.heartbeat import Heartbeat, HeartbeatListener
 from quadruped_locomotion.config import configure
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.estimator import Estimator
@@ -61,7 +61,7 @@ class Go2Rig:
         self.truth = self.robot.world.data.qpos
         self.backend = UnitreeBackend(config, self.host_end, self.clock, Heartbeat(folder))
         self.supervisor = Supervisor(self.backend, config)
-        self.guard = Guard(config, MemoryLink(self.robot_end), self.clock, Heartbeat(folder))
+        self.guard = Guard(config, MemoryLink(self.robot_end), self.clock, HeartbeatListener(folder))
         model = load_quadruped(config)
         self.estimator, self.controller, self.planner = Estimator(model), LegController(model), Planner(model)
         self.answer, self.host_alive, self.planner_alive = self.control, True, True
