@@ -48,7 +48,7 @@ setup(
         "can": ["python-can>=4.5", "pyserial>=3.5"],
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
-        "unitree": ["cyclonedds>=0.10.2"],
+        "unitree": ["cyclonedds>=11"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={

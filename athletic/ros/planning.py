@@ -26,10 +26,19 @@ def parse_arguments(arguments: Sequence[str], shorthands: Mapping[str, str] | No
             files += [read_yaml(Path(part.strip()).expanduser()) for part in text.split(",") if part.strip()]
         elif text:
             value: Any = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
-            for key in reversed((shorthands or {}).get(name.lower(), name).split(".")):
-                value = {key: value}
-            layers.append(value)
-    return merge(*files, *layers)
+            layers.append(_nested(name, value))
+    return merge(*(_spelt_out(layer, shorthands or {}) for layer in (*files, *layers)))
+
+
+def _nested(name: str, value: Any) -> dict[str, Any]:
+    first, dot, rest = name.partition(".")
+    return {first: _nested(rest, value) if dot else value}
+
+
+def _spelt_out(layer: dict[str, Any], shorthands: Mapping[str, str]) -> dict[str, Any]:
+    short = [key for key, value in layer.items() if key.lower() in shorthands and isinstance(value, str)]
+    others = {key: value for key, value in layer.items() if key not in short}
+    return merge(others, *(_nested(shorthands[key.lower()], layer[key]) for key in short))
 
 
 def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> None:

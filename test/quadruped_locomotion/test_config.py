@@ -26,8 +26,10 @@ def test_limits_come_from_the_urdf_and_can_be_lowered():
     assert list(joints)[:4] == ["FL_hip_joint", "FL_thigh_joint", "FL_calf_joint", "FR_hip_joint"]
 
 
-def test_a_real_robot_does_nothing_unasked():
-    config = launch_settings("hardware:=unitree", "interface:=lo")
+def test_a_real_robot_does_nothing_unasked(tmp_path):
+    (path := tmp_path / "robot.yaml").write_text("hardware: unitree\ninterface: lo\nunitree: {stop_button: L2}")
+    config = launch_settings(f"params:={path}")
+    assert (config.unitree.interface, config.unitree.stop_button) == ("lo", "l2")
     assert (config.home, config.arm, config.stand, config.simulated) == (False, False, False, False)
 
 
@@ -39,6 +41,7 @@ def test_a_real_robot_does_nothing_unasked():
         ("hardware:=unitree interface:=lo terrain:=stairs", "for simulations"),
         ("hardware:=emulated interface:=lo", "keeps to loopback"),
         ("hardware:=emulated robot:=mastiff unitree.motors:=[a,b]", "12 different joints"),
+        ("hardware:=emulated robot:=mastiff", "unitree.motors: unknown joint"),
         ("hardware:=emulated emulator.fault:=swapped_reply", "has no fault"),
         ("hardware:=emulated emulator.delay:=0.01", "simulation.latency"),
         ("hardware:=can", "takes hardware:=sim, emulated, unitree"),

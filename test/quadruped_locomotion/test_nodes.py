@@ -54,6 +54,11 @@ def set_parameters(node, values):
     return call(node, "leg_controller/set_parameters_atomically", SetParametersAtomically, parameters=parameters).result
 
 
+def front_left_foot(drawn):
+    """The skeleton's lines are pairs of points: four around the trunk, then three down each leg."""
+    return drawn.markers[0].points[13]
+
+
 def settled(node, wanted):
     """Wait until the simulator's truth has been as wanted for half a second. Gives the last of it."""
     unwanted = []
@@ -65,6 +70,13 @@ def settled(node, wanted):
         return seconds(truth) > unwanted[-1] + 0.5
 
     return receive(node, Odometry, "ground_truth", 1000, steady)
+
+
+def spin_beside(node, wait):
+    thread = threading.Thread(target=wait, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        rclpy.spin_once(node, timeout_sec=0.01)
 
 
 def angles(truth):
@@ -88,7 +100,66 @@ def test_lockstep_through_the_nodes_equals_the_run_without_ros(tmp_path, simulat
     np.testing.assert_allclose(torques, log.torques, rtol=0, atol=1e-3)
 
 
+def takes_a_body_pose(ros):
+    pose = PoseStamped()
+    pose.pose.position.z, pose.pose.orientation.y, pose.pose.orientation.w = 0.25, np.sin(0.1), np.cos(0.1)
+    timer = tell(ros, "body_pose", pose)
+    settled(ros, lambda truth: abs(truth.pose.pose.position.z - 0.25) < 0.01 and abs(angles(truth)[1] - 0.2) < 0.02)
+    pose.pose.orientation.y = 0.0
+    settled(ros, lambda truth: abs(angles(truth)[1]) < 0.02)
+    timer.cancel()
+
+
+def walks_as_its_parameters_say(ros):
+    for bad in ({"gaits.trot.period": 0.05}, {"gait": "gallop"}, {"controller.swing_height": 0.0}):
+        assert not set_parameters(ros, {"controller.body_height": 0.2, **bad}).successful
+    assert not set_parameters(ros, {"controller.max_tilt": 1.2}).successful
+    [described] = call(
+        ros, "leg_controller/describe_parameters", DescribeParameters, names=["gaits.trot.duty"]
+    ).descriptors
+    assert (described.read_only, described.floating_point_range[0].from_value) == (False, 0.5)
+    assert set_parameters(ros, {"controller.body_height": 0.31, "gaits.trot.period": 0.5}).successful
+    timer = tell(ros, "cmd_vel", Twist(linear=Vector3(x=0.6)))
+    settled(ros, lambda truth: truth.twist.twist.linear.x > 0.45)
+    truths = watch(ros, "ground_truth", Odometry, 2.0)
+    assert np.mean([truth.twist.twist.linear.x for truth in truths]) == pytest.approx(0.6, abs=0.05)
+    assert np.mean([truth.pose.pose.position.z for truth in truths]) == pytest.approx(0.31, abs=0.01)
+    forces = np.array([sensed.effort[0] for sensed in watch(ros, "foot_forces", JointState, 2.0, 4000)][:1000])
+    assert np.abs(np.fft.rfft(forces - forces.mean())).argmax() == 2.0 / 0.5
+    drawn = receive(ros, MarkerArray, "markers", 1, lambda drawn: all(marker.points for marker in drawn.markers))
+    assert [marker.ns for marker in drawn.markers] == ["robot", "footholds", "forces"]
+    assert all(abs(point.z) < 0.05 for point in drawn.markers[1].points)
+    timer.cancel()
+
+
+def turns_and_stops_when_commands_do(ros):
+    timer = tell(ros, "cmd_vel_stamped", TwistStamped(twist=Twist(angular=Vector3(z=1.0))))
+    settled(ros, lambda truth: truth.twist.twist.angular.z > 0.7)
+    timer.cancel()
+    truth = settled(ros, lambda truth: abs(truth.twist.twist.angular.z) < 0.02).pose.pose.position
+    estimate = receive(ros, Odometry, "odom").pose.pose.position
+    assert np.hypot(estimate.x - truth.x, estimate.y - truth.y) < 0.05 + 0.02 * truth.x
+
+
+def steps_on_a_given_foothold(ros, launch):
+    foot = front_left_foot(receive(ros, MarkerArray, "markers", 1))
+    place = Transform(translation=Vector3(x=foot.x + 0.06, y=foot.y + 0.04, z=foot.z - 0.022))
+    order = MultiDOFJointTrajectory(joint_names=["FL_foot"], points=[MultiDOFJointTrajectoryPoint(transforms=[place])])
+    timers = tell(ros, "footholds", order), tell(ros, "cmd_vel", Twist())
+    _spin_beside(ros, lambda: launch.wait_for("ignoring footholds: its frame must be odom"))
+    order.header.frame_id = "odom"
+
+    def stands_there(drawn):
+        foot, wanted = front_left_foot(drawn), place.translation
+        return np.linalg.norm([foot.x - wanted.x, foot.y - wanted.y, foot.z - wanted.z - 0.022]) < 0.02
+
+    receive(ros, MarkerArray, "markers", 1, stands_there)
+    for timer in timers:
+        timer.cancel()
+
+
 def test_commands_parameters_and_what_other_tools_see(tmp_path, ros):
+    """One launch serves them all, since starting it takes longer than they do."""
     arguments = "clock:=lockstep", "stand:=false", "controller.command_timeout:=2", f"domain:={ros.domain}"
     with Launch(*arguments, f"record:={tmp_path}", robot="quadruped") as launch:
         launch.wait_for("armed")
@@ -97,57 +168,10 @@ def test_commands_parameters_and_what_other_tools_see(tmp_path, ros):
         await_mode(ros, "active")
         assert 'name="go2"' in receive(ros, String, "robot_description", LATCHED).data
 
-        pose = PoseStamped()
-        pose.pose.position.z, pose.pose.orientation.y, pose.pose.orientation.w = 0.25, np.sin(0.1), np.cos(0.1)
-        timer = tell(ros, "body_pose", pose)
-        settled(ros, lambda truth: abs(truth.pose.pose.position.z - 0.25) < 0.01 and abs(angles(truth)[1] - 0.2) < 0.02)
-        pose.pose.orientation.y = 0.0
-        settled(ros, lambda truth: abs(angles(truth)[1]) < 0.02)
-        timer.cancel()
-
-        for bad in ({"gaits.trot.period": 0.05}, {"gait": "gallop"}, {"controller.swing_height": 0.0}):
-            assert not set_parameters(ros, {"controller.body_height": 0.2, **bad}).successful
-        assert not set_parameters(ros, {"controller.max_tilt": 1.2}).successful
-        [described] = call(
-            ros, "leg_controller/describe_parameters", DescribeParameters, names=["gaits.trot.duty"]
-        ).descriptors
-        assert (described.read_only, described.floating_point_range[0].from_value) == (False, 0.5)
-        assert set_parameters(ros, {"controller.body_height": 0.31, "gaits.trot.period": 0.5}).successful
-        timer = tell(ros, "cmd_vel", Twist(linear=Vector3(x=0.6)))
-        settled(ros, lambda truth: truth.twist.twist.linear.x > 0.45)
-        truths = watch(ros, "ground_truth", Odometry, 2.0)
-        assert np.mean([truth.twist.twist.linear.x for truth in truths]) == pytest.approx(0.6, abs=0.05)
-        assert np.mean([truth.pose.pose.position.z for truth in truths]) == pytest.approx(0.31, abs=0.01)
-        forces = np.array([sensed.effort[0] for sensed in watch(ros, "foot_forces", JointState, 2.0, 4000)][:1000])
-        assert np.abs(np.fft.rfft(forces - forces.mean())).argmax() == 2.0 / 0.5
-        drawn = receive(ros, MarkerArray, "markers", 1, lambda drawn: all(marker.points for marker in drawn.markers))
-        assert [marker.ns for marker in drawn.markers] == ["robot", "footholds", "forces"]
-        assert all(abs(point.z) < 0.05 for point in drawn.markers[1].points)
-        timer.cancel()
-
-        timer = tell(ros, "cmd_vel_stamped", TwistStamped(twist=Twist(angular=Vector3(z=1.0))))
-        settled(ros, lambda truth: truth.twist.twist.angular.z > 0.7)
-        timer.cancel()
-        truth = settled(ros, lambda truth: abs(truth.twist.twist.angular.z) < 0.02).pose.pose.position
-        estimate = receive(ros, Odometry, "odom").pose.pose.position
-        assert np.hypot(estimate.x - truth.x, estimate.y - truth.y) < 0.05 + 0.02 * truth.x
-
-        foot = receive(ros, MarkerArray, "markers", 1).markers[0].points[13]
-        place = Transform(translation=Vector3(x=foot.x + 0.06, y=foot.y + 0.04, z=foot.z - 0.022))
-        order = MultiDOFJointTrajectory(
-            joint_names=["FL_foot"], points=[MultiDOFJointTrajectoryPoint(transforms=[place])]
-        )
-        timers = tell(ros, "footholds", order), tell(ros, "cmd_vel", Twist())
-        _spin_beside(ros, lambda: launch.wait_for("ignoring footholds: its frame must be odom"))
-        order.header.frame_id = "odom"
-
-        def stands_there(drawn):
-            foot, wanted = drawn.markers[0].points[13], place.translation
-            return np.linalg.norm([foot.x - wanted.x, foot.y - wanted.y, foot.z - wanted.z - 0.022]) < 0.02
-
-        receive(ros, MarkerArray, "markers", 1, stands_there)
-        for timer in timers:
-            timer.cancel()
+        takes_a_body_pose(ros)
+        walks_as_its_parameters_say(ros)
+        turns_and_stops_when_commands_do(ros)
+        steps_on_a_given_foothold(ros, launch)
 
         assert call(ros, "emergency_stop").success
         await_mode(ros, "resting")
@@ -157,13 +181,6 @@ def test_commands_parameters_and_what_other_tools_see(tmp_path, ros):
     assert launch.log.endswith("stopped the robot: emergency stop\n")
     topics = athletic_json("bag", "info", tmp_path)["topics"]
     assert all(topics[f"/{name}"]["count"] for name in ("imu", "odom", "plan", "plan_request", "cmd_vel", "mode"))
-
-
-def _spin_beside(node, wait):
-    thread = threading.Thread(target=wait, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        rclpy.spin_once(node, timeout_sec=0.01)
 
 
 def test_the_emulated_robot_is_taken_over_and_its_guard_outlives_the_hardware_node(ros):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from athletic.errors import UserError
 from quadruped_locomotion.modes import Mode
-from quadruped_locomotion.settings import GAIN_SETS
+from quadruped_locomotion.settings import GAIN_SETS, load_settings
 from quadruped_locomotion.simulation import Simulation
 
 BOTH = pytest.mark.parametrize("name", ["go2", "mastiff"])
@@ -195,3 +195,19 @@ def test_nonsense_from_a_higher_level_is_refused(simulate, method, arguments):
     with pytest.raises(UserError):
         getattr(controller, method)(*arguments)
     assert controller.state.tobytes() == before
+
+
+def test_a_new_swing_height_applies_without_a_stop(simulate):
+    def clearance():
+        heights = []
+        for _ in range(100):
+            simulation.advance(0.01)
+            heights.append(simulation.backend.data.body("FL_foot").xpos[2])
+        return np.ptp(heights)
+
+    simulation = simulate((0.5, 0, 0))
+    simulation.advance(1.0)
+    before = clearance()
+    simulation.controller.retune(load_settings("go2", {"controller": {"swing_height": 0.12}}))
+    assert simulation.advance(0.5).velocity[:, 0].min() > 0.4
+    assert clearance() - before == pytest.approx(0.04, abs=0.015)
