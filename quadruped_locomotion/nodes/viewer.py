@@ -1,6 +1,8 @@
 """`viewer:=true`: MuJoCo's viewer, in a process of its own, so that drawing never delays the simulation."""
 
+import os
 import queue
+import signal
 import threading
 from typing import Any
 
@@ -8,6 +10,7 @@ import glfw
 import mujoco
 import mujoco.viewer
 
+from athletic.ros.node import NEWEST_ONLY
 from athletic.ros.part import Run
 from hardware_interface.mujoco_world import build_model
 from quadruped_locomotion.config import QuadrupedConfig
@@ -31,6 +34,9 @@ class ViewerNode(PilotNode):
         self._typed: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._window: Any = None
         self._threads: set[threading.Thread] = set()
+        self._closed = False
+        # In lock-step too, or the picture would fall behind.
+        self.stream_qos = NEWEST_ONLY
         topic = "ground_truth" if config.simulated_time else "odom"
         layout = getattr(self.wire, topic)
         self.receive(topic, layout, layout.decode, lambda got: self._pose.put(range(7), got[1][:7]))
@@ -56,13 +62,20 @@ class ViewerNode(PilotNode):
         window.cam.azimuth, window.cam.elevation, window.cam.distance = 50, -20, 6 * self.robot.body.height
         self._flags = window.opt.flags.copy(), window.user_scn.flags.copy()
 
+    def _window_closed(self) -> None:
+        """That ends a simulation as Ctrl-C does. A real robot only stops walking, since it would sink."""
+        if not self._closed:
+            self._closed, self.velocity[:] = True, 0
+            self.say("the window was closed")
+            if self.config.simulated:
+                os.kill(os.getppid(), signal.SIGINT)
+
     def _draw(self) -> None:
         if self._window is None:
             self._open()
         window = self._window
         if not window.is_running():
-            self.say("the window was closed; Ctrl-C ends the run")
-            return self.finish("")
+            return self._window_closed()
         while not self._typed.empty():
             code = self._typed.get()
             self.press(_ARROWS.get(code, chr(code).lower() if 0 < code < 128 else ""))

@@ -85,7 +85,7 @@ def angles(truth):
 
 
 def test_lockstep_through_the_nodes_equals_the_run_without_ros(tmp_path, simulate):
-    """It stands up, is pushed, and steps to catch itself. Durations travel in whole nanoseconds, hence the tolerance."""
+    """It stands up, is pushed, and steps to catch itself. The tolerance is for durations in whole nanoseconds."""
     push = "simulation.push.force:=[0,75,0]", "simulation.push.start:=1.8"
     with Launch("clock:=lockstep", "duration:=2.6", "seed:=3", *push, f"record:={tmp_path}", robot="quadruped") as run:
         assert run.finish() == 0, run.log
@@ -146,7 +146,7 @@ def steps_on_a_given_foothold(ros, launch):
     place = Transform(translation=Vector3(x=foot.x + 0.06, y=foot.y + 0.04, z=foot.z - 0.022))
     order = MultiDOFJointTrajectory(joint_names=["FL_foot"], points=[MultiDOFJointTrajectoryPoint(transforms=[place])])
     timers = tell(ros, "footholds", order), tell(ros, "cmd_vel", Twist())
-    _spin_beside(ros, lambda: launch.wait_for("ignoring footholds: its frame must be odom"))
+    spin_beside(ros, lambda: launch.wait_for("ignoring footholds: its frame must be odom"))
     order.header.frame_id = "odom"
 
     def stands_there(drawn):
