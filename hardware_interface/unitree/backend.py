@@ -110,18 +110,17 @@ class UnitreeBackend:
             raise HardwareFault("the robot's state is not laid out as a Go2's LowState")
         self._payload, self._heard_at = payload, now
         self._check_health(now)
-        fields, unitree = self._state.fields, settings.unitree
-        position, velocity, effort = (
-            self._state.motors[key][self._slots].astype(float) for key in ("q", "dq", "tau_est")
-        )
+        return self._measurement(now)
+
+    def _measurement(self, now: int) -> Measurement:
+        fields, motors, unitree = self._state.fields, self._state.motors, self._settings.unitree
+        position, velocity, effort = (motors[key][self._slots].astype(float) for key in ("q", "dq", "tau_est"))
         if not self._enabled:
             self._lying = abs(position - self._home).max() < unitree.lying_tolerance and abs(velocity).max() < _STILL
-        imu = ImuReading(
-            *(fields["imu_state"][key].astype(float) for key in ("quaternion", "gyroscope", "accelerometer"))
-        )
-        forces = (
-            fields["foot_force"][self._slots[::3] // 3] - np.array(unitree.foot_force_zero)
-        ) * unitree.foot_force_scale
+        sensed = fields["imu_state"]
+        imu = ImuReading(*(sensed[key].astype(float) for key in ("quaternion", "gyroscope", "accelerometer")))
+        counts = fields["foot_force"][self._slots[::3] // 3]
+        forces = (counts - np.array(unitree.foot_force_zero)) * unitree.foot_force_scale
         return Measurement(now, position, velocity, effort, imu, forces, self._release.obstacle)
 
     def _check_health(self, now: int) -> None:
