@@ -189,7 +189,7 @@ class MujocoBackend:
         self.data.qpos[:], self.data.time, self.random.bit_generator.state = qpos, elapsed, noise
         mujoco.mj_forward(self.model, self.data)
         bench.attitude_error[:] = 0
-        bench["push"]["start"] += elapsed
+        assign(bench.push, "start", bench.push.start + elapsed)
 
     def home(self) -> None:
         """Simulated encoders are absolute, so there is nothing to do."""
