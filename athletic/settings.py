@@ -115,3 +115,22 @@ def read_yaml(path: Path) -> dict[str, Any]:
         case {"/**": {"ros__parameters": dict(inner)}} if len(document) == 1:
             return inner
     return document
+
+
+def nest(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The inverse of `flatten`: dotted names, at any depth, become nested mappings."""
+    layers = []
+    for name, value in values.items():
+        value = nest(value) if isinstance(value, Mapping) else value
+        for key in reversed(name.split(".")):
+            value = {key: value}
+        layers.append(value)
+    return merge(*layers)
+
+
+def read_params(path: Path) -> dict[str, Any]:
+    """A file given as `params:=`, whose names may be dotted."""
+    values = read_yaml(path)
+    if any(isinstance(value, Mapping) and "ros__parameters" in value for value in values.values()):
+        raise UserError(f"{path}: all nodes share one set of parameters, so put them under '/**' and no node's name")
+    return nest(values)

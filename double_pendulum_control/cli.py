@@ -117,9 +117,9 @@ app.command()(identify)
 
 
 def _given(files: list[Path] | None, **options: Any) -> dict[str, Any]:
-    from athletic.settings import merge, read_yaml
+    from athletic.settings import merge, read_params
 
-    return merge(*map(read_yaml, files or []), {name: value for name, value in options.items() if value is not None})
+    return merge(*map(read_params, files or []), {name: value for name, value in options.items() if value is not None})
 
 
 def _present(trajectory: "Trajectory", config: "PendulumConfig", files: dict[str, Path], as_json: bool) -> None:

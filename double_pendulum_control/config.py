@@ -1,10 +1,13 @@
 """Everything that describes one run of the pendulum, and how defaults, files and arguments combine into it."""
 
+import json
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
 from athletic.errors import UserError, unknown
 from athletic.paths import config_file
@@ -89,6 +92,21 @@ class PendulumConfig(HardwareSettings, _Choice):
         return self.model.model_copy(
             update=dict(zip(("b1", "b2", "cf1", "cf2"), left.clip(0).round(12).flat, strict=True))
         )
+
+    @field_validator("options", mode="before")
+    @classmethod
+    def _type_options(cls, options: Any) -> Any:
+        """Arguments arrive as text, and so does YAML's 1e-3."""
+        if not isinstance(options, Mapping):
+            return options
+        typed = dict(options)
+        for name, value in options.items():
+            if isinstance(value, Mapping | None):
+                raise ValueError(f"{name} must be a number, a truth value, text, or a list of numbers")
+            if isinstance(value, str) and re.fullmatch(r"true|false|-?[\d.e+-]+", value.lower()):
+                with suppress(ValueError):
+                    typed[name] = json.loads(value.lower())
+        return typed
 
     @model_validator(mode="after")
     def _check_driven(self) -> "PendulumConfig":

@@ -53,6 +53,8 @@ class DriverTopics:
         self._node.destroy_node()
 
     def _receive(self, message: JointState) -> None:
+        if not set(message.name) & set(self._joints):
+            return  # Another device's joints, on the same topic.
         # A stamp that stands still is an old state sent again.
         stamp = (message.header.stamp.sec, message.header.stamp.nanosec)
         if stamp != self._stamp or stamp == (0, 0):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
+from rclpy.serialization import deserialize_message
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Bool, Header
 from std_srvs.srv import Trigger
@@ -14,7 +15,7 @@ from std_srvs.srv import Trigger
 from athletic.realtime import Histogram
 from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample, time_payload
-from athletic.ros.node import NEWEST_ONLY, Node
+from athletic.ros.node import LATCHED, NEWEST_ONLY, Node
 from athletic.ros.part import Run
 from hardware_interface.backend import Backend, MotorCommand
 from hardware_interface.connect import connect
@@ -47,7 +48,7 @@ class HardwareNode(Node):
         self._to_home, self._to_arm = settings.home, settings.arm
         self._started: int | None = None
         self._measured_at, self._deadline = 0, time.monotonic() + _START_TIMEOUT
-        self._answered = self._running = False
+        self._answered = self._running = self._pressed = False
         self._recorded = (0, -np.inf)
 
         self._states = self.joint_publisher("joint_states", "state")
@@ -77,12 +78,22 @@ class HardwareNode(Node):
     def _offer_controls(self) -> None:
         supervisor = self._supervisor
         emergency = partial(supervisor.trip, "emergency stop")
-        services = {"home": supervisor.home, "arm": self._arm, "reset": supervisor.reset, "disarm": supervisor.stop}
+        services = {"home": supervisor.home, "arm": self._arm, "reset": self._reset, "disarm": supervisor.stop}
         for name, action in (services | {"emergency_stop": emergency}).items():
             self.create_service(Trigger, name, partial(self._serve, name, action))
-        # A reliable subscription misses best-effort publishers, and a best-effort one may miss a message.
-        for qos in (10, NEWEST_ONLY):
-            self.create_subscription(Bool, "emergency_stop", lambda stop: emergency() if stop.data else None, qos)
+        # No single subscription hears reliable, best-effort and earlier latched publishers, and misses nothing.
+        for qos in (10, NEWEST_ONLY, LATCHED):
+            self.listen("emergency_stop", Bool, self._button, qos)
+
+    def _button(self, payload: bytes) -> None:
+        self._pressed = deserialize_message(payload, Bool).data
+        if self._pressed:
+            self._supervisor.trip("emergency stop")
+
+    def _reset(self) -> None:
+        if self._pressed:
+            raise Refusal("the emergency stop is still pressed: release it with false on the emergency_stop topic")
+        self._supervisor.reset()
 
     def _serve(self, name: str, action: Callable[[], None], _: object, response: Trigger.Response) -> Trigger.Response:
         # Once an operator has taken over, nothing may still be waiting to switch the motors on.

@@ -17,7 +17,7 @@ class Joint(Settings):
     max_speed: PositiveFloat
     min_position: float
     max_position: float
-    stop_damping: NonNegativeFloat
+    stop_damping: PositiveFloat
     """The safe stop brakes with this gain [N m s/rad], whatever `max_torque` is."""
     home_position: float = 0.0
     dry_friction: NonNegativeFloat = 0.0

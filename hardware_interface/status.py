@@ -10,6 +10,9 @@ from athletic.ros.node import Node
 from hardware_interface.settings import HardwareSettings
 from hardware_interface.supervisor import Mode, Supervisor
 
+_REMINDER = 5.0
+"""[s] after which the log says what arming is waiting for."""
+
 
 class StatusPublisher:
     """Publishes once a second, and at once when something changes."""
@@ -18,7 +21,7 @@ class StatusPublisher:
         self._node, self._settings, self._supervisor, self._latency = node, settings, supervisor, latency
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._shown = (Mode.STANDBY, "", settings.home)
-        self._due = 0.0
+        self._due, self._reminded, self._remind_at = 0.0, "", time.monotonic() + _REMINDER
         self.waiting_for = ""
         """Why a launch with `arm:=true` has not armed yet."""
         # A terminal can block, and the first line is slow to log. Neither may hold up the safe stop.
@@ -33,8 +36,11 @@ class StatusPublisher:
             return
         self._due = time.monotonic() + 1.0
         text = supervisor.mode.value + (f", because of a fault: {supervisor.fault}" if supervisor.fault else "")
-        if supervisor.mode is Mode.ARMED:
+        if supervisor.mode is Mode.ARMED or supervisor.fault:
             self.waiting_for = ""
+        if self.waiting_for not in ("", self._reminded) and time.monotonic() > self._remind_at:
+            self._reminded, self._remind_at = self.waiting_for, time.monotonic() + _REMINDER
+            self._log.submit(self._node.say, f"not armed yet: {self.waiting_for}")
         status = DiagnosticStatus(
             name=self._node.get_fully_qualified_name(), hardware_id=self._settings.hardware, message=text
         )

@@ -110,10 +110,12 @@ class Supervisor:
         self._require_standby()
         if reason := self._settings.reason_not_to_arm():
             raise Refusal(reason)
+        if self.measurement is None:
+            raise Refusal("no measurement has come from the robot; check the link with athletic doctor --motors")
         if not self.homed:
             raise Refusal("homing is not confirmed: bring the robot to rest in its home pose and call the home service")
         late = self._age(self._command_stamp) > self._safety.command_timeout
-        if self.measurement is None or late or self._age(self._answering_since) < _WARM_TIME:
+        if late or self._age(self._answering_since) < _WARM_TIME:
             raise Refusal("the control nodes are not yet answering measurements in time")
         if problem := self._beyond_limits(self.measurement):
             raise Refusal(problem)

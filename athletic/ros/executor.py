@@ -55,6 +55,8 @@ class Executor:
         self.busy_with = ""
         """The node whose callback ran last, and so the one to blame for an exception."""
         self._lock = threading.Lock()
+        # Locks are not fair. This one makes a loop that never rests let a waiting emergency stop go first.
+        self._turnstile = threading.Lock()
         self._error: Exception | None = None
         self._stock = SingleThreadedExecutor()
         for node in nodes:
@@ -76,6 +78,8 @@ class Executor:
             wait_set.wait(timeout)
         else:
             time.sleep(timeout / 1e9)
+        with self._turnstile:
+            pass
         with self._lock:
             for index, handle in enumerate(self._handles):
                 if wait_set.is_ready("subscription", index):
@@ -99,7 +103,7 @@ class Executor:
             with suppress(ShutdownException, ExternalShutdownException):
                 while True:
                     task, _, node = self._stock.wait_for_ready_callbacks()
-                    with self._lock:
+                    with self._turnstile, self._lock:
                         self.busy_with = node.member if node else self.busy_with
                         task()
                         if error := task.exception():

@@ -11,7 +11,7 @@ from athletic.paths import config_file, dated_folder
 from athletic.ros.graph import Robot, load
 from athletic.ros.run_folder import Process, RunFolder
 from athletic.ros.settings import GraphSettings
-from athletic.settings import merge, read_yaml
+from athletic.settings import merge, nest, read_params
 
 
 def parse_arguments(arguments: Sequence[str]) -> dict[str, Any]:
@@ -23,13 +23,19 @@ def parse_arguments(arguments: Sequence[str]) -> dict[str, Any]:
         if not separator or not name:
             raise UserError(f"launch arguments have the form name:=value, and {argument!r} does not")
         if name.lower() == "params":
-            files += [read_yaml(Path(part.strip()).expanduser()) for part in text.split(",") if part.strip()]
+            files += [read_params(_path(part.strip())) for part in text.split(",") if part.strip()]
         elif text:
-            value: Any = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
-            for key in reversed(name.split(".")):
-                value = {key: value}
-            layers.append(value)
-    return merge(*files, *layers)
+            value = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
+            layers.append(nest({name: value}))
+    values = {name.lower(): value for name, value in merge(*files, *layers).items()}
+    stored = {name.lower() for name, value in merge(*files).items() if value}
+    if str(values.get("hardware", "sim")).lower() not in ("sim", "emulated") and stored & {"arm", "home"}:
+        raise UserError("a parameter file cannot home or arm real motors; use the services, or home:=true arm:=true")
+    return values
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown user)
 
 
 def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> None:
@@ -45,7 +51,7 @@ def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> Non
 def _recording_folder(record: str, label: str) -> str:
     if record.lower() in ("none", "false"):
         return "none"
-    path = dated_folder(label) if record.lower() in ("auto", "true") else Path(record).expanduser()
+    path = dated_folder(label) if record.lower() in ("auto", "true", "") else _path(record)
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise UserError(f"record:={record} exists and is not an empty folder; choose another")
     path.mkdir(parents=True, exist_ok=True)

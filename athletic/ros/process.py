@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING
 
 from athletic.errors import UserError, plain_errors
 from athletic.ros.graph import find_robot, load
-from athletic.ros.run_folder import RunFolder
-from athletic.ros.session import RUNNER_VARIABLE, STOP_SIGNALS
+from athletic.ros.run_folder import RUNNER_VARIABLE, RunFolder
+from athletic.ros.session import STOP_SIGNALS
 
 if TYPE_CHECKING:
     from athletic.ros.executor import Executor
@@ -73,7 +73,8 @@ class NodeProcess:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         if not self._built:
-            sys.exit(0)
+            # Nothing is armed yet, and an exception raised inside an import or a compilation comes out mangled.
+            os._exit(0)
         if self._roles == {"control"}:
             signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
             signal.setitimer(signal.ITIMER_REAL, _FROZEN)

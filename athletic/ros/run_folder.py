@@ -2,9 +2,13 @@
 
 import fcntl
 import json
+import os
 import time
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+
+RUNNER_VARIABLE = "ATHLETIC_RUNNER"
+"""Holds the runner's process id. A node whose parent is no longer that process stops."""
 
 
 class Process(NamedTuple):
@@ -42,6 +46,8 @@ class RunFolder:
 
     def wait_until_ready(self, member: str) -> None:
         while member in self.not_ready():
+            if os.getppid() != int(os.environ[RUNNER_VARIABLE]):
+                raise SystemExit
             time.sleep(0.01)
 
     def conclude(self, process: str, failure: str) -> None:

@@ -50,7 +50,7 @@ def run_graph(robot: Robot, arguments: Sequence[str]) -> bool:
         finally:
             session.stopping = True
             for _, child in running:
-                child.send_signal(signal.SIGINT)
+                child.terminate()
             deadline = time.monotonic() + STOP_TIMEOUT
             while running:
                 for _, child in running if time.monotonic() > deadline else ():

@@ -7,15 +7,14 @@ import signal
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from athletic.ros.isolation import free_domain, given_domain, isolated_environment, loopback_environment, shell_domain
-from athletic.ros.run_folder import Process, RunFolder
+from athletic.ros.run_folder import RUNNER_VARIABLE, Process, RunFolder
 
-RUNNER_VARIABLE = "ATHLETIC_RUNNER"
-"""Holds the runner's process id. A node whose parent is no longer that process stops."""
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP)
+"""Ctrl-Z too: a suspended launch would leave the motors running with no one in charge."""
 STOP_TIMEOUT = 15.0
 """[s] that processes get to stop, which covers the longest safe stop."""
 
@@ -39,6 +38,7 @@ class Session(ExitStack):
         self.environment |= {RUNNER_VARIABLE: str(os.getpid()), "OPENBLAS_NUM_THREADS": "1"}
         if self.settings["record"] != "none":
             _say(f"Recording to {self.settings['record']}")
+            self.callback(self._discard_false_start, Path(self.settings["record"]))
 
     def exited(self, process: Process, status: int) -> None:
         """Take note that a process has ended; `stopping` then says whether the others must."""
@@ -47,8 +47,11 @@ class Session(ExitStack):
         what = (
             f"the {process.name} node" if len(process.members) < 2 else f"the process of {', '.join(process.members)}"
         )
-        clean = status in (0, -signal.SIGINT) and not outcome
-        if outcome == "":
+        # Before it has set up its handlers, a process answers a signal in any of several ways.
+        unstarted = self.stopping and bool(set(process.members) & set(self.folder.not_ready()))
+        clean = not outcome and (status in (0, -signal.SIGINT, -signal.SIGTERM) or unstarted)
+        # A full disk leaves an empty outcome too.
+        if outcome == "" and status == 0:
             self.complete = True
         elif not (clean and self.stopping):
             problem = outcome or f"{what} {'was stopped' if clean else how}"
@@ -57,14 +60,25 @@ class Session(ExitStack):
             else:
                 _say(f"warning: {problem}; the robot carries on without it")
                 for member in process.members:
-                    self.folder.mark_ready(member)
+                    with suppress(OSError):
+                        self.folder.mark_ready(member)
         self.stopping |= process.critical
+
+    def _discard_false_start(self, bag: Path) -> None:
+        """If the graph never came up, nothing moved, and the same command should be able to run again."""
+        control = {member for process in self.processes if process.critical for member in process.members}
+        if control & set(self.folder.not_ready()):
+            for path in (bag / f"{bag.resolve().name}_0.mcap", bag / "metadata.yaml"):
+                path.unlink(missing_ok=True)
+            with suppress(OSError):
+                bag.rmdir()
 
     def _environment(self, simulated: bool) -> dict[str, str]:
         domain = self.settings["domain"]
         if not simulated:
             self.enter_context(given_domain(shell_domain(), simulated))
-            return dict(os.environ)
+            # No shared memory, for the reason given in config/loopback.xml.
+            return {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4", **os.environ}
         if domain < 0:
             domain = self.enter_context(free_domain())
         else:

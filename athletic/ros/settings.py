@@ -39,6 +39,12 @@ class GraphSettings(Settings):
     def joint_names(self) -> tuple[str, ...]:
         raise NotImplementedError
 
+    @field_validator("record", "namespace", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object) -> object:
+        """YAML turns these words into other types."""
+        return "" if value is None else str(value).lower() if isinstance(value, bool) else value
+
     @field_validator("namespace")
     @classmethod
     def _check_namespace(cls, namespace: str) -> str:

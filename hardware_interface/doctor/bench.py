@@ -46,7 +46,7 @@ def check_motors(robot: Robot, settings: HardwareSettings, move: bool) -> Iterat
         checks = MotorChecks(backend, settings, SteadyClock())
         findings = list(checks.passive())
         yield from findings
-        if move and findings[0].status == "ok":
+        if move and all(finding.status == "ok" for finding in findings):
             yield from checks.active()
         elif settings.safety.drive_timeout:
             yield Finding("drive time-out", "warning", "stated, but not tested", "test it with --move")

@@ -18,6 +18,7 @@ TEST_TORQUE = 0.5
 MAX_TRAVEL = 0.8
 """[rad] A joint that moves further ends the checks."""
 _DISCOVERY_TIME = 5.0
+_ROCKING_TIME, _ROCKING_FREQUENCY, _ROCKING_SPEED = 2.0, 1.0, 2.0
 _WINDOW = 10
 """Cycles over which reported velocities are compared with the change in position."""
 
@@ -87,7 +88,11 @@ class MotorChecks:
         """The wrong motor type rescales velocities, so they no longer add up to the change in position."""
         check = f"{self._settings.joint_names[joint]} velocity scale"
         alone = np.eye(len(self._torque))[joint] * self._torque
-        readings = [self._hold(alone * np.sin(phase)) for phase in np.linspace(0, 6 * np.pi, 800)]
+        readings, start = [self._hold(0 * alone)], self._clock.now()
+        while (elapsed := (self._clock.now() - start) / 1e9) < _ROCKING_TIME:
+            # The push fades as the joint gains speed, so that no resonance can build up.
+            push = np.sin(2 * np.pi * _ROCKING_FREQUENCY * elapsed) - readings[-1].velocity[joint] / _ROCKING_SPEED
+            readings.append(self._hold(alone * np.clip(push, -1, 1)))
         time = np.array([reading.stamp - readings[0].stamp for reading in readings]) / 1e9
         position, velocity = np.array([(reading.position[joint], reading.velocity[joint]) for reading in readings]).T
         integral = np.cumsum(np.diff(time) * (velocity[1:] + velocity[:-1]) / 2)

@@ -55,6 +55,7 @@ def test_mistakes_are_named(arguments, message):
         b"robot: pendubot\nrules: 2024\nmodel: {m2: 0.5, I2: 0.05}\n",
         b"\xef\xbb\xbfRobot: Pendubot\r\n\r\nRULES: '2024'\r\nModel:\r\n  M2: 5e-1\r\n  i2: 0.05\r\nsafety:\r\n",
         "robot: pendubot\nrules: 2024\nmodel: {m2: 0.5, I2: 0.05}\n".encode("utf-16"),
+        b"robot: pendubot\nrules: 2024\nmodel.m2: 0.5\nmodel.I2: 0.05\nnamespace:\n",
         b"/**:\n  ros__parameters:\n    robot: pendubot\n    rules: '2024'\n    model: {m2: 0.5, I2: 0.05}\n",
     ],
 )
@@ -69,10 +70,12 @@ def test_files_as_people_save_them(tmp_path, text):
         ("", "holds no parameters"),
         ("model:\n\tm1: 1", "not valid YAML"),
         ("model: {m1: 1}\nmodel: {m2: 1}", "given twice"),
+        ("hardware: can\nArm: true\nsafety: {drive_timeout: 0.1}", "cannot home or arm"),
+        ("policy: {ros__parameters: {robot: acrobot}}", "share one set"),
         ("a: &a [*a]", "at most"),
         ("#" * 300_000, "at most 256 kB"),
     ],
-    ids=["empty", "tab", "twice", "endless", "large"],
+    ids=["empty", "tab", "twice", "arming", "per node", "endless", "large"],
 )
 def test_bad_files(tmp_path, text, message):
     (path := tmp_path / "mine.yaml").write_text(text)
@@ -84,6 +87,11 @@ def test_defaults_are_safe():
     assert resolve().hardware == "sim"
     real = resolve("hardware:=can")
     assert (real.arm, real.home, real.per_joint("max_torque").tolist()) == (False, False, [0.5, 6.0])
+
+
+def test_options_get_their_types():
+    options = resolve("options.on:=False", "options.gain:=1e-3", "options.n:=3", "options.name:=e").options
+    assert options == {"on": False, "gain": 0.001, "n": 3, "name": "e"}
 
 
 def test_the_plant_follows_the_model_unless_it_is_given():

@@ -1,6 +1,8 @@
 """The real graph, started by `athletic launch`. Time is simulated, or no limit on it is near."""
 
+import shutil
 import signal
+import subprocess
 
 import numpy as np
 import psutil
@@ -14,7 +16,7 @@ from double_pendulum_control.benchmark.episode import run_episode
 from double_pendulum_control.config import configure
 from double_pendulum_control.trajectory import read_trajectory
 
-from launching import Launch, athletic, athletic_json, call, receive
+from launching import DEADLINE, Launch, athletic, athletic_json, call, receive
 
 BROKEN = """
 import time
@@ -92,10 +94,42 @@ def test_a_broken_controller_ends_the_run(tmp_path, how, processes, message):
     (path := tmp_path / "broken.py").write_text(BROKEN)
     arguments = [f"controller:={path}:Broken", f"options.how:={how}", f"processes:={processes}", "record:=none"]
     with Launch(
-        *arguments, "duration:=5", "safety.lockstep_timeout:=1", "safety.damping_time:=0.1", "priority:=0"
+        *arguments,
+        "duration:=5",
+        "safety.lockstep_timeout:=2",
+        "safety.command_timeout:=2",
+        "safety.damping_time:=0.1",
+        "priority:=0",
     ) as launch:
         assert launch.finish() == 1
     assert message in launch.log.splitlines()[-1]
+
+
+def test_ctrl_c_while_the_nodes_start_is_clean(tmp_path):
+    with Launch(f"record:={tmp_path / 'bag'}", "priority:=0") as launch:
+        launch.wait_for("Recording to")
+        while len(psutil.Process(launch.process.pid).children()) < 6:
+            assert launch.process.poll() is None
+        launch.process.send_signal(signal.SIGINT)
+        assert launch.finish() == 0, launch.log
+    assert "Traceback" not in launch.log
+
+
+def test_a_launch_that_never_comes_up_can_be_repeated(tmp_path):
+    arguments = ["joints.elbow.max_torque:=0.01", "clock:=lockstep", f"record:={tmp_path / 'bag'}"]
+    with Launch(*arguments) as launch:
+        assert launch.finish() == 1
+    assert "the policy node failed: found no swing-up" in launch.log
+    assert not (tmp_path / "bag").exists()
+
+
+@pytest.mark.skipif(not shutil.which("ros2"), reason="needs a sourced workspace with athletic in it")
+@pytest.mark.parametrize(
+    ("argument", "status"), [("robot:=pendubot", 0), ("robt:=x", 1), ("joints.elbow.max_speed:=1", 1)]
+)
+def test_ros2_launch(argument, status):
+    command = ["ros2", "launch", "athletic", "pendulum.launch.py", "clock:=lockstep", "duration:=1", "record:=none"]
+    assert subprocess.run([*command, argument], timeout=DEADLINE).returncode == status
 
 
 def test_a_mistake_gives_one_line_and_starts_nothing(tmp_path):

@@ -33,6 +33,14 @@ def test_motors_that_differ_from_the_configuration_are_found(real, expected):
     assert problems(Rig(**real), configure({"hardware": "can", "safety": {"drive_timeout": 0.1}})) == expected
 
 
+@pytest.mark.parametrize("lag", [0.0005, 0.001, 0.002])
+def test_healthy_motors_on_a_slower_link_are_only_rocked_gently(lag):
+    rig = Rig()
+    receive = rig.motors.receive
+    rig.motors.receive = lambda *frame: [(due + round(lag * 1e9), data) for due, data in receive(*frame)]
+    assert problems(rig, configure({"hardware": "can", "safety": {"drive_timeout": 0.1}})) == []
+
+
 def test_an_unstated_timeout_fails():
     assert problems(Rig(), configure({"hardware": "can"})) == ["drive time-out"]
 

@@ -11,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from athletic.ros.node import NEWEST_ONLY
+from athletic.ros.node import LATCHED, NEWEST_ONLY
 
 from launching import PATIENT, Launch, call, receive
 
@@ -52,13 +52,22 @@ def test_an_operators_session_on_emulated_motors(ros):
         launch.wait_for("elbow: damping")
         launch.wait_for("elbow: disabled")
         assert "latched" in call(ros, "arm").message
-        assert call(ros, "reset").success
+        assert "still pressed" in call(ros, "reset").message
+        ros.create_timer(0.01, lambda: button.publish(Bool(data=False)))
+        arm(ros, "reset")
         arm(ros)
         launch.wait_for("elbow: driving")
         launch.nodes["control"].send_signal(signal.SIGTERM)
         launch.wait_for("elbow: damping")
         launch.wait_for("elbow: disabled")
         assert launch.finish() == 1
+
+
+def test_an_emergency_stop_pressed_before_the_launch_is_obeyed(ros):
+    ros.create_publisher(Bool, "emergency_stop", LATCHED).publish(Bool(data=True))
+    with Launch(*GENTLE, "duration:=100", f"domain:={ros.domain}") as launch:
+        assert launch.finish() == 1
+    assert launch.log.endswith("emergency stop\n")
 
 
 def test_a_killed_hardware_node_is_named_and_the_drives_time_out():
