@@ -51,12 +51,12 @@ def run(
 
     import json
 
-    from athletic.settings import read_yaml
+    from athletic.settings import read_params
     from quadruped_locomotion.plots import plot_run
     from quadruped_locomotion.trial import Trial
 
     choices = {"terrain": {"kind": terrain} if terrain else {}, **({"gait": gait.lower()} if gait else {})}
-    trial = Trial(robot, [read_yaml(params) if params else {}, choices], (speed, sideways, turn), duration, seed)
+    trial = Trial(robot, [read_params(params) if params else {}, choices], (speed, sideways, turn), duration, seed)
     folder.mkdir(parents=True, exist_ok=True)
     log, summary = trial.run()
     plot_run(plot_file, log, trial.simulation.robot)
