@@ -4,7 +4,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control"]
+PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control", "quadruped_locomotion"]
 MESSAGES = ["sensor-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_64'"
 
@@ -46,6 +46,8 @@ setup(
             *(f"ros-{name}==5.5.1; {WHEELS_EXIST}" for name in MESSAGES),
         ],
         "can": ["python-can>=4.5", "pyserial>=3.5"],
+        # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
+        "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
@@ -57,6 +59,7 @@ setup(
             "bag = athletic.recording.cli:app",
             "launch = athletic.ros.runner:launch",
             "pendulum = double_pendulum_control.cli:app",
+            "quadruped = quadruped_locomotion.cli:app",
         ],
         "athletic.robots": [
             "pendulum = double_pendulum_control.graph:ROBOT",
