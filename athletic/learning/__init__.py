@@ -1,0 +1,1 @@
+"""Learners, none of which knows a robot."""

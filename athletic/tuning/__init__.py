@@ -1,0 +1,1 @@
+"""Tuning any parameters by asking an operator: the space, the study file, the page and the commands."""
