@@ -4,7 +4,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control", "quadruped_locomotion"]
+PACKAGES = ["athletic", "hardware_interface", "double_pendulum_control", "quadruped_locomotion", "biped_preference"]
 MESSAGES = ["sensor-msgs", "visualization-msgs", "trajectory-msgs", "diagnostic-msgs", "std-srvs"]
 WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_64'"
 
@@ -24,7 +24,9 @@ setup(
         ("share/athletic", ["package.xml"]),
         *((f"share/athletic/{path.parent}", [str(path)]) for path in sorted(shared)),
     ],
+    package_data={"athletic.tuning": ["page/*"]},
     install_requires=[
+        "flask>=3.1",
         "lz4>=4",
         "matplotlib>=3.6",
         "mcap>=1.2",
@@ -45,10 +47,11 @@ setup(
             f"ros-rclpy[fastrtps]==9.1.2; {WHEELS_EXIST}",
             *(f"ros-{name}==5.5.1; {WHEELS_EXIST}" for name in MESSAGES),
         ],
+        "biped": ["casadi>=3.7", "mujoco>=4.2,<5", "pin>=3"],
         "can": ["python-can>=4.5", "pyserial>=3.5"],
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
-        "dev": ["hypothesis", "import-linter", "mypy", "pin", "psutil", "pytest", "ruff", "types-PyYAML"],
+        "dev": ["hypothesis", "import-linter", "mypy", "pin", "playwright", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={
         "console_scripts": [
@@ -57,11 +60,14 @@ setup(
         ],
         "athletic.commands": [
             "bag = athletic.recording.cli:app",
+            "biped = biped_preference.cli:app",
             "launch = athletic.ros.runner:launch",
             "pendulum = double_pendulum_control.cli:app",
             "quadruped = quadruped_locomotion.cli:app",
+            "tune = athletic.tuning.cli:app",
         ],
         "athletic.robots": [
+            "biped = biped_preference.graph:ROBOT",
             "pendulum = double_pendulum_control.graph:ROBOT",
         ],
     },

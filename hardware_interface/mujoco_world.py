@@ -1,6 +1,6 @@
 """A MuJoCo model of any URDF robot with its sensors, on a floor with boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import cos, sin
 from pathlib import Path
@@ -60,6 +60,8 @@ class Mechanism:
     """The link that carries an IMU."""
     feet: Sequence[str] = ()
     """The links that carry force sensors."""
+    finish: Callable[[mujoco.MjSpec], None] = lambda spec: None
+    """Adds to the completed scene whatever else a URDF cannot state."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Seque
         # With sleeping enabled MuJoCo leaves the ground out of its kinematics; with no tolerance nothing else sleeps.
         spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
         spec.option.sleep_tolerance = 0
+        mechanism.finish(spec)
         return spec.compile()
     except ValueError as error:
         raise UserError(f"MuJoCo cannot load {mechanism.urdf}: {' '.join(str(error).split())}") from None

@@ -1,0 +1,69 @@
+"""Everything that describes one run of the biped, and how defaults, files and arguments combine into it."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import Field, model_validator
+
+from athletic.errors import unknown
+from athletic.paths import config_file
+from athletic.settings import Settings, merge, read_yaml, validate
+from biped_preference.model import JOINTS
+from hardware_interface.settings import HardwareSettings
+
+PD_GAINS = "pd"
+"""The set of gains with which the robot stands, and with which joint PD walks."""
+
+
+class Spring(Settings):
+    """A spring foot slides along the shin. Unloaded, the leg is as long as with a point foot."""
+
+    stiffness: float = Field(ge=1e3, le=1e5, description="N/m")
+    damping: float = Field(ge=0, le=2e3, description="N s/m")
+    travel: float = Field(gt=0, le=0.1, description="m")
+    mass: float = Field(ge=0.05, le=0.4, description="kg, taken from the shin")
+
+
+class PlantSettings(Settings):
+    """What only the simulator knows."""
+
+    friction: float = Field(gt=0, le=3)
+    spring: Spring
+    pitch_bias: float = Field(ge=0, le=0.1, description="rad, constant and of random sign")
+    pitch_rate_noise: float = Field(ge=0, le=1, description="rad/s")
+
+
+class BipedConfig(HardwareSettings):
+    feet: Literal["point", "spring"]
+    controller: Literal["pd", "feedback_linearisation"]
+    bandwidth: float = Field(gt=0, le=100)
+    """Of feedback linearisation, in rad/s."""
+    gait: str
+    """The gait file to start with; empty to wait for a gait on the topic."""
+    start: bool
+    """Whether to walk off unasked once armed and standing."""
+    pitch_topic: str = Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+    plant: PlantSettings
+
+    @model_validator(mode="after")
+    def _check_robot(self) -> "BipedConfig":
+        if self.hardware == "emulated":
+            raise ValueError("the biped has no emulated motors; use hardware:=sim, can or ros2_control")
+        if self.sensors.position_step:
+            raise ValueError("sensors.position_step is not simulated for the biped; use sensors.position_noise")
+        return self
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return read_yaml(config_file("biped/defaults.yaml"))
+
+
+def configure(given: Mapping[str, Any] | None = None) -> BipedConfig:
+    """Complete and check settings such as `{"feet": "spring", "sensors": {"seed": 3}}`."""
+    values = merge(_defaults(), given or {})
+    for name in values["joints"] if isinstance(values["joints"], Mapping) else ():
+        if name not in JOINTS:
+            raise unknown("joint", name, JOINTS)
+    return validate(BipedConfig, merge({"start": str(values["hardware"]).lower() == "sim"}, values))

@@ -1,0 +1,213 @@
+"""Stands, takes the first step, and walks by a gait's virtual constraints until it is stopped or falls.
+
+In the two-foot stance the centre of mass is a little ahead of the rear foot. The first step lifts the front foot onto
+the gait's path, and the robot tips forward into the second half of a step. A change of gait works alike: at a
+touchdown the new gait takes over, and the jump in the targets fades.
+"""
+
+import math
+
+import numpy as np
+
+from athletic.arrays import Array
+from athletic.compiled import compiled
+from athletic.records import Record, floats
+from biped_preference.chain import Chain, chain, follow, link_angles
+from biped_preference.config import PD_GAINS, BipedConfig
+from biped_preference.estimator import PHASE, PITCH, STANCE
+from biped_preference.gait import DEGREE, TO_POWERS, Gait
+
+IDLE, STANDING, WALKING, TIPPED, STALLED = range(5)
+FALLS = {TIPPED: "the robot tipped over", STALLED: "the robot did not complete a step"}
+"""The modes that ask for damping."""
+
+X = np.array([0.15, 0.7, 0, 0, 0, 0, 0, 0])
+SETTLING_TIME = 0.5
+"""[s] from arming until the robot stands in its home pose."""
+FADE_TIME = 0.3
+LONGEST_STEP = 3.0
+"""s"""
+MAX_PITCH = 0.7
+MAX_OVERRUN = 0.2
+"""[m] by which the hip may be behind the start of a step, or beyond its end."""
+
+
+class Path(Record):
+    """A gait, as the controller needs it."""
+
+    powers: Array = floats(4, DEGREE + 1)
+    start: float
+    length: float
+    """Of the phase variable's range; zero if there is no gait."""
+
+
+class Memory(Record):
+    linearising: bool
+    bandwidth: float
+    limits: Array = floats(4, 4)
+    """Per joint: least angle, greatest angle, speed, torque."""
+    gains: Array = floats(2, 4)
+    home: Array = floats(4)
+    braking: Array = floats(4)
+    path: Path
+    next_path: Path
+    changing: bool
+    """Whether `next_path` waits for the next step."""
+    starting: bool
+    lean: float
+    x: Array = floats(8)
+    mode: int
+    stance: int
+    step_began: float
+    fade_began: float
+    offset: Array = floats(4)
+    """What has to fade from the targets. Like `target`, it lists the left leg first."""
+    target: Array = floats(3, 4)
+    """Angles, rates, and accelerations apart from the phase's."""
+    slope: Array = floats(4)
+    """Of the target angles, by the phase variable."""
+
+
+@compiled
+def control(robot: Chain, memory: Memory, time: float, state: Array, command: Array) -> None:
+    """One cycle at `time` in s. `command` (5, 4) receives the fields of a `MotorCommand`."""
+    _sequence(memory, time, state)
+    command[:] = 0.0
+    if memory.mode > WALKING:
+        for joint in range(4):
+            command[4, joint] = memory.braking[joint]
+        return
+    _aim(memory, time, state)
+    if memory.linearising and memory.mode == WALKING:
+        _linearise(robot, memory, state, command[2])
+        return
+    for joint in range(4):
+        low, high, speed, torque = memory.limits[:, joint]
+        kp, kd = memory.gains[:, joint]
+        angle, rate = min(max(memory.target[0, joint], low), high), min(max(memory.target[1, joint], -speed), speed)
+        # Targets move towards the joint until the torque is within its limit, and the drive keeps its gains.
+        error, rate_error = angle - state[0, joint], rate - state[1, joint]
+        share = min(1.0, 0.999 * torque / max(abs(kp * error + kd * rate_error), 1e-9))
+        command[0, joint], command[1, joint] = angle - (1 - share) * error, rate - (1 - share) * rate_error
+        command[3, joint], command[4, joint] = kp, kd
+
+
+@compiled
+def _sequence(memory: Memory, time: float, state: Array) -> None:
+    """Move between modes, steps and gaits."""
+    if memory.mode == IDLE:
+        memory.mode, memory.fade_began, memory.step_began = STANDING, time, time
+        for joint in range(4):
+            memory.offset[joint] = state[0, joint] - memory.home[joint]
+    has_gait = memory.changing or memory.path.length > 0
+    sets_off = memory.mode == STANDING and memory.starting and has_gait and time - memory.step_began >= SETTLING_TIME
+    if sets_off or (memory.mode == WALKING and state[0, STANCE] != memory.stance):
+        memory.mode, memory.stance, memory.step_began = WALKING, int(state[0, STANCE]), time
+        memory.lean = memory.x[0] if sets_off else memory.lean * memory.x[1]
+        if memory.changing:
+            memory.path, memory.changing = memory.next_path, False
+        before = memory.target[0].copy()
+        memory.offset[:] = 0.0
+        _aim(memory, time, state)
+        memory.fade_began = time
+        for joint in range(4):
+            memory.offset[joint] = before[joint] - memory.target[0, joint]
+    if memory.mode <= WALKING and not abs(state[0, PITCH]) <= MAX_PITCH:
+        memory.mode = TIPPED
+    elif memory.mode == WALKING:
+        if not -MAX_OVERRUN <= state[0, PHASE] - memory.path.start <= memory.path.length + MAX_OVERRUN:
+            memory.mode = TIPPED
+        elif time - memory.step_began > LONGEST_STEP:
+            memory.mode = STALLED
+
+
+@compiled
+def _aim(memory: Memory, time: float, state: Array) -> None:
+    """Set `target` and `slope`."""
+    path, span = memory.path, FADE_TIME if memory.mode == WALKING else SETTLING_TIME
+    u = min((time - memory.fade_began) / span, 1.0)
+    fade = (1 - u * u * (3 - 2 * u), -6 * u * (1 - u) / span, (12 * u - 6) / span**2 if u < 1 else 0.0)
+    for joint in range(4):
+        angle, slope, curvature = memory.home[joint], 0.0, 0.0
+        if memory.mode == WALKING:
+            phase = (state[0, PHASE] - path.start) / path.length
+            s, angle = min(max(phase, 0.0), 1.0), 0.0
+            for order in range(DEGREE, -1, -1):
+                curvature, slope = curvature * s + 2 * slope, slope * s + angle
+                angle = angle * s + path.powers[_role(memory, joint), order]
+            angle -= memory.lean if joint % 2 == 0 else 0.0
+            slope, curvature = (slope / path.length, curvature / path.length**2) if s == phase else (0.0, 0.0)
+        memory.slope[joint], rate = slope, state[1, PHASE]
+        for order, value in enumerate((angle, slope * rate, curvature * rate**2)):
+            memory.target[order, joint] = value + fade[order] * memory.offset[joint]
+
+
+@compiled
+def _role(memory: Memory, joint: int) -> int:
+    """A joint's place in a gait, where the swing leg comes first; or the other way round."""
+    return (joint + 2 * (1 - memory.stance)) % 4
+
+
+@compiled
+def _linearise(robot: Chain, memory: Memory, state: Array, torque: Array) -> None:
+    """The torques under which each joint's error y obeys `y'' = -2 ω y' - ω² y`."""
+    joints, links, load = np.empty((4, 4)), np.empty((4, 5)), np.empty((2, 7))
+    omega, target = memory.bandwidth, memory.target
+    for joint in range(4):
+        angle, rate, role = state[0, joint], state[1, joint], _role(memory, joint)
+        wanted = target[2, joint] + 2 * omega * (target[1, joint] - rate) + omega**2 * (target[0, joint] - angle)
+        joints[0, role], joints[1, role], joints[2, role], joints[3, role] = angle, rate, wanted, memory.slope[joint]
+    for row, advance in enumerate((state[0, PHASE], state[1, PHASE], 0.0, 1.0)):
+        link_angles(robot, advance, joints[row], links[row])
+    sin, cos = np.empty(5), np.empty(5)
+    for link in range(5):
+        sin[link], cos[link] = math.sin(links[0, link]), math.cos(links[0, link])
+    follow(robot, sin, cos, links[1], links[2], links[3], load[0], load[1])
+    for joint in range(4):
+        torque[joint] = min(max(load[0, _role(memory, joint)], -memory.limits[3, joint]), memory.limits[3, joint])
+
+
+class Controller:
+    """It stands from its first update, and walks once it has a gait and `start` has been called."""
+
+    def __init__(self, config: BipedConfig) -> None:
+        self.robot, self._config = chain(), config
+        self.gait: Gait | None = None
+        """The one given last, which may still be waiting for the next step."""
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all but the gait."""
+        config, gains = self._config, self._config.gains[PD_GAINS]
+        self.memory = Memory(
+            linearising=config.controller == "feedback_linearisation",
+            x=X,
+            bandwidth=config.bandwidth,
+            limits=[config.per_joint(name) for name in ("min_position", "max_position", "max_speed", "max_torque")],
+            gains=[np.broadcast_to(gain, 4) for gain in (gains.kp, gains.kd)],
+            home=config.per_joint("home_position"),
+            braking=config.per_joint("stop_damping"),
+        )
+        if self.gait:
+            self.set_gait(self.gait)
+
+    def set_gait(self, gait: Gait) -> None:
+        """It takes over when the next step begins."""
+        self.gait, self.memory.changing = gait, True
+        self.memory.next_path = Path(
+            powers=gait.bezier @ TO_POWERS, start=gait.p_start, length=gait.p_end - gait.p_start
+        )
+
+    def start(self) -> None:
+        self.memory.starting = True
+
+    @property
+    def fall(self) -> str:
+        """Why the controller has given up and asks for damping, if it has."""
+        return FALLS.get(self.memory.mode, "")
+
+    def update(self, time: float, state: Array) -> Array:
+        """The fields (5, 4) of a `MotorCommand` for a state of `estimator`."""
+        command = np.empty((5, 4))
+        control(self.robot, self.memory, time, state, command)
+        return command

@@ -1,0 +1,36 @@
+# The biped's defaults. A file given as params:=FILE needs only the values that differ; see docs/biped.md.
+hardware: sim
+feet: point               # or spring; only the simulator reads this
+controller: feedback_linearisation
+bandwidth: 30.0           # rad/s, of feedback linearisation
+gait: ""
+pitch_topic: imu
+
+# The angle limits are the lab's software guard. Gaits keep to 4 rad/s, and twice that trips the safe stop.
+# The home pose is the two-foot stance from which walking starts, with the left foot 0.15 m ahead of the right.
+joints:
+  left_hip:
+    <<: &hip {max_torque: 41.0, max_speed: 8.0, min_position: -1.0, max_position: 0.5, stop_damping: 4.0}
+    home_position: -0.552
+  left_knee:
+    <<: &knee {max_torque: 41.0, max_speed: 8.0, min_position: 0.01, max_position: 1.5, stop_damping: 4.0}
+    home_position: 0.25
+  right_hip: {<<: *hip, home_position: -0.449}
+  right_knee: {<<: *knee, home_position: 0.409}
+
+gains:
+  pd: {kp: 400.0, kd: 4.0}    # as on the real robot
+
+safety:
+  stop: damp_until_reset
+
+sensors:
+  position_noise: 0.0002  # rad
+  velocity_noise: 0.02    # rad/s
+  delay: 0.002            # s
+
+plant:
+  friction: 0.6
+  pitch_bias: 0.001       # rad
+  pitch_rate_noise: 0.01  # rad/s
+  spring: {stiffness: 20000.0, damping: 100.0, travel: 0.04, mass: 0.1}
