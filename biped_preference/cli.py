@@ -9,6 +9,7 @@ import typer
 from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
 from athletic.errors import UserError, require
 from athletic.paths import refuse_existing
+from biped_preference.tuning.cli import tune
 
 app = command_group("Solve, walk and tune gaits of the biped AMBER-3M.")
 
@@ -63,7 +64,9 @@ def walk(
     gait: Annotated[Path, typer.Option(help="A file from athletic biped gait.")],
     feet: Annotated[str | None, typer.Option(help="point (default) or spring.")] = None,
     steps: Annotated[int, typer.Option(min=1, max=2000)] = 20,
-    controller: Annotated[str | None, typer.Option(help="pd (default) or feedback_linearisation.")] = None,
+    controller: Annotated[
+        str | None, typer.Option(help="pd_feedforward (default), pd or feedback_linearisation.")
+    ] = None,
     push: Annotated[float, typer.Option(help="Force on the torso for 0.1 s, 3 s after the start, N; forward.")] = 0.0,
     params: Annotated[list[Path] | None, typer.Option(help="A YAML parameter file; may be repeated.")] = None,
     seed: Annotated[int | None, typer.Option(help="Of the sensor noise.")] = None,
@@ -108,3 +111,6 @@ def walk(
     )
     print(f"speed {summary.speed:.3f} m/s, step length {summary.step_length:.3f} m, ", end="")
     print(f"feet landing at {summary.impact_speed:.2f} m/s, peak torque {summary.peak_torque:.1f} N m")
+
+
+app.command()(tune)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -14,6 +14,8 @@ from hardware_interface.settings import HardwareSettings
 
 PD_GAINS = "pd"
 """The set of gains with which the robot stands, and with which joint PD walks."""
+
+_Turn = Annotated[float, Field(ge=-1, le=1)]
 
 
 class Spring(Settings):
@@ -34,9 +36,16 @@ class PlantSettings(Settings):
     pitch_rate_noise: float = Field(ge=0, le=1, description="rad/s")
 
 
+class PushOff(Settings):
+    """The motion that starts a walk, with both feet on the ground. It gathers speed steadily."""
+
+    change: tuple[_Turn, _Turn, _Turn, _Turn] = Field(description="rad that each joint turns from the home pose")
+    time: float = Field(ge=0.2, le=2, description="s")
+
+
 class BipedConfig(HardwareSettings):
     feet: Literal["point", "spring"]
-    controller: Literal["pd", "feedback_linearisation"]
+    controller: Literal["pd_feedforward", "pd", "feedback_linearisation"]
     bandwidth: float = Field(gt=0, le=100)
     """Of feedback linearisation, in rad/s."""
     gait: str
@@ -44,6 +53,7 @@ class BipedConfig(HardwareSettings):
     start: bool
     """Whether to walk off unasked once armed and standing."""
     pitch_topic: str = Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+    push_off: PushOff
     plant: PlantSettings
 
     @model_validator(mode="after")

@@ -1,8 +1,8 @@
 """Stands, takes the first step, and walks by a gait's virtual constraints until it is stopped or falls.
 
-In the two-foot stance the centre of mass is a little ahead of the rear foot. The first step lifts the front foot onto
-the gait's path, and the robot tips forward into the second half of a step. A change of gait works alike: at a
-touchdown the new gait takes over, and the jump in the targets fades.
+From the two-foot stance the rear leg pushes the hips over the front foot, and the gait takes over in the middle of a
+step. From then on a new gait can take over at any touchdown. At each of these moments the targets would jump, so the
+difference is added to them and then fades.
 """
 
 import math
@@ -17,14 +17,18 @@ from biped_preference.config import PD_GAINS, BipedConfig
 from biped_preference.estimator import PHASE, PITCH, STANCE
 from biped_preference.gait import DEGREE, TO_POWERS, Gait
 
-IDLE, STANDING, WALKING, TIPPED, STALLED = range(5)
+PD, FEEDFORWARD, LINEARISING = range(3)
+LAWS = {"pd": PD, "pd_feedforward": FEEDFORWARD, "feedback_linearisation": LINEARISING}
+IDLE, STANDING, PUSHING_OFF, WALKING, TIPPED, STALLED = range(6)
 FALLS = {TIPPED: "the robot tipped over", STALLED: "the robot did not complete a step"}
 """The modes that ask for damping."""
 
-X = np.array([0.15, 0.7, 0, 0, 0, 0, 0, 0])
 SETTLING_TIME = 0.5
 """[s] from arming until the robot stands in its home pose."""
 FADE_TIME = 0.3
+"""s"""
+SAG = 0.04
+"""[rad] An error this small may be what carries the weight, so it is not faded in on arming."""
 LONGEST_STEP = 3.0
 """s"""
 MAX_PITCH = 0.7
@@ -42,22 +46,23 @@ class Path(Record):
 
 
 class Memory(Record):
-    linearising: bool
+    law: int
     bandwidth: float
     limits: Array = floats(4, 4)
     """Per joint: least angle, greatest angle, speed, torque."""
     gains: Array = floats(2, 4)
     home: Array = floats(4)
+    push_off: Array = floats(4)
+    push_off_time: float
     braking: Array = floats(4)
     path: Path
     next_path: Path
     changing: bool
     """Whether `next_path` waits for the next step."""
     starting: bool
-    lean: float
-    x: Array = floats(8)
     mode: int
     stance: int
+    first_stamp: int
     step_began: float
     fade_began: float
     offset: Array = floats(4)
@@ -69,8 +74,11 @@ class Memory(Record):
 
 
 @compiled
-def control(robot: Chain, memory: Memory, time: float, state: Array, command: Array) -> None:
-    """One cycle at `time` in s. `command` (5, 4) receives the fields of a `MotorCommand`."""
+def control(robot: Chain, memory: Memory, stamp: int, state: Array, command: Array) -> None:
+    """One cycle at `stamp` in ns. `command` (5, 4) receives the fields of a `MotorCommand`."""
+    if memory.mode == IDLE:
+        memory.first_stamp = stamp
+    time = (stamp - memory.first_stamp) / 1e9
     _sequence(memory, time, state)
     command[:] = 0.0
     if memory.mode > WALKING:
@@ -78,18 +86,20 @@ def control(robot: Chain, memory: Memory, time: float, state: Array, command: Ar
             command[4, joint] = memory.braking[joint]
         return
     _aim(memory, time, state)
-    if memory.linearising and memory.mode == WALKING:
-        _linearise(robot, memory, state, command[2])
+    if memory.mode == WALKING and memory.law == LINEARISING:
+        _model_torques(robot, memory, state, state, command[2])
         return
+    if memory.mode == WALKING and memory.law == FEEDFORWARD:
+        _model_torques(robot, memory, state, memory.target, command[2])
     for joint in range(4):
         low, high, speed, torque = memory.limits[:, joint]
         kp, kd = memory.gains[:, joint]
         angle, rate = min(max(memory.target[0, joint], low), high), min(max(memory.target[1, joint], -speed), speed)
-        # Targets move towards the joint until the torque is within its limit, and the drive keeps its gains.
+        # Targets move towards the joint until the torque is within its limit, so the drive can keep its gains.
         error, rate_error = angle - state[0, joint], rate - state[1, joint]
-        share = min(1.0, 0.999 * torque / max(abs(kp * error + kd * rate_error), 1e-9))
+        share = min(1.0, 0.999 * torque / max(abs(kp * error + kd * rate_error + command[2, joint]), 1e-9))
         command[0, joint], command[1, joint] = angle - (1 - share) * error, rate - (1 - share) * rate_error
-        command[3, joint], command[4, joint] = kp, kd
+        command[2, joint], command[3, joint], command[4, joint] = share * command[2, joint], kp, kd
 
 
 @compiled
@@ -98,12 +108,16 @@ def _sequence(memory: Memory, time: float, state: Array) -> None:
     if memory.mode == IDLE:
         memory.mode, memory.fade_began, memory.step_began = STANDING, time, time
         for joint in range(4):
-            memory.offset[joint] = state[0, joint] - memory.home[joint]
+            error = state[0, joint] - memory.home[joint]
+            memory.offset[joint] = error - min(max(error, -SAG), SAG)
     has_gait = memory.changing or memory.path.length > 0
-    sets_off = memory.mode == STANDING and memory.starting and has_gait and time - memory.step_began >= SETTLING_TIME
+    if memory.mode == STANDING and memory.starting and has_gait and time - memory.step_began >= SETTLING_TIME:
+        memory.mode, memory.fade_began, memory.step_began = PUSHING_OFF, time, time
+        for joint in range(4):
+            memory.offset[joint] = memory.push_off[joint]
+    sets_off = memory.mode == PUSHING_OFF and time - memory.step_began >= memory.push_off_time
     if sets_off or (memory.mode == WALKING and state[0, STANCE] != memory.stance):
         memory.mode, memory.stance, memory.step_began = WALKING, int(state[0, STANCE]), time
-        memory.lean = memory.x[0] if sets_off else memory.lean * memory.x[1]
         if memory.changing:
             memory.path, memory.changing = memory.next_path, False
         before = memory.target[0].copy()
@@ -127,6 +141,10 @@ def _aim(memory: Memory, time: float, state: Array) -> None:
     path, span = memory.path, FADE_TIME if memory.mode == WALKING else SETTLING_TIME
     u = min((time - memory.fade_began) / span, 1.0)
     fade = (1 - u * u * (3 - 2 * u), -6 * u * (1 - u) / span, (12 * u - 6) / span**2 if u < 1 else 0.0)
+    if memory.mode == PUSHING_OFF:
+        span = memory.push_off_time
+        u = (time - memory.fade_began) / span
+        fade = (u * u, 2 * u / span, 2 / span**2)
     for joint in range(4):
         angle, slope, curvature = memory.home[joint], 0.0, 0.0
         if memory.mode == WALKING:
@@ -135,7 +153,6 @@ def _aim(memory: Memory, time: float, state: Array) -> None:
             for order in range(DEGREE, -1, -1):
                 curvature, slope = curvature * s + 2 * slope, slope * s + angle
                 angle = angle * s + path.powers[_role(memory, joint), order]
-            angle -= memory.lean if joint % 2 == 0 else 0.0
             slope, curvature = (slope / path.length, curvature / path.length**2) if s == phase else (0.0, 0.0)
         memory.slope[joint], rate = slope, state[1, PHASE]
         for order, value in enumerate((angle, slope * rate, curvature * rate**2)):
@@ -149,12 +166,16 @@ def _role(memory: Memory, joint: int) -> int:
 
 
 @compiled
-def _linearise(robot: Chain, memory: Memory, state: Array, torque: Array) -> None:
-    """The torques under which each joint's error y obeys `y'' = -2 ω y' - ω² y`."""
+def _model_torques(robot: Chain, memory: Memory, state: Array, motion: Array, torque: Array) -> None:
+    """The torques under which each joint's error y obeys `y'' = -2 ω y' - ω² y`, at the phase of `state`.
+
+    `motion` holds the joints' angles and rates. The measured ones give feedback linearisation, and the targets, which
+    have no error, the feed-forward torque.
+    """
     joints, links, load = np.empty((4, 4)), np.empty((4, 5)), np.empty((2, 7))
     omega, target = memory.bandwidth, memory.target
     for joint in range(4):
-        angle, rate, role = state[0, joint], state[1, joint], _role(memory, joint)
+        angle, rate, role = motion[0, joint], motion[1, joint], _role(memory, joint)
         wanted = target[2, joint] + 2 * omega * (target[1, joint] - rate) + omega**2 * (target[0, joint] - angle)
         joints[0, role], joints[1, role], joints[2, role], joints[3, role] = angle, rate, wanted, memory.slope[joint]
     for row, advance in enumerate((state[0, PHASE], state[1, PHASE], 0.0, 1.0)):
@@ -180,12 +201,13 @@ class Controller:
         """Forget all but the gait."""
         config, gains = self._config, self._config.gains[PD_GAINS]
         self.memory = Memory(
-            linearising=config.controller == "feedback_linearisation",
-            x=X,
+            law=LAWS[config.controller],
             bandwidth=config.bandwidth,
             limits=[config.per_joint(name) for name in ("min_position", "max_position", "max_speed", "max_torque")],
             gains=[np.broadcast_to(gain, 4) for gain in (gains.kp, gains.kd)],
             home=config.per_joint("home_position"),
+            push_off=config.push_off.change,
+            push_off_time=config.push_off.time,
             braking=config.per_joint("stop_damping"),
         )
         if self.gait:
@@ -206,8 +228,8 @@ class Controller:
         """Why the controller has given up and asks for damping, if it has."""
         return FALLS.get(self.memory.mode, "")
 
-    def update(self, time: float, state: Array) -> Array:
+    def update(self, stamp: int, state: Array) -> Array:
         """The fields (5, 4) of a `MotorCommand` for a state of `estimator`."""
         command = np.empty((5, 4))
-        control(self.robot, self.memory, time, state, command)
+        control(self.robot, self.memory, stamp, state, command)
         return command

@@ -16,7 +16,7 @@ LEFT, RIGHT = 0, 1
 LIFTED = 0.015
 """[m] A foot has to rise this high before it can land."""
 LANDED = 0.001
-SHORTEST_STEP = 0.1
+SHORTEST_STEP = 0.03
 
 
 class Estimate(Record):
@@ -62,7 +62,7 @@ class Estimator:
         self.reset()
 
     def reset(self) -> None:
-        """The robot is in its home pose, where the right foot is the rear one and bears the first step."""
+        """The robot is in its home pose, where the right foot is the front one and bears the first step."""
         self.memory = Estimate()
         self.memory.state[0, STANCE] = RIGHT
 

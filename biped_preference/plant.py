@@ -5,9 +5,11 @@ from functools import partial
 import mujoco
 import numpy as np
 
+from athletic.arrays import Array
 from biped_preference.chain import SWING_FOOT, TO_LINKS, TOP, chain, locate
-from biped_preference.config import BipedConfig, Spring
+from biped_preference.config import PD_GAINS, BipedConfig, Spring
 from biped_preference.model import FEET, JOINTS, armature, urdf_path
+from hardware_interface.backend import Measurement, MotorCommand
 from hardware_interface.mujoco_backend import MujocoBackend
 from hardware_interface.mujoco_world import Mechanism, Noise, SimulationSettings
 
@@ -15,6 +17,8 @@ _SLIDE, _HINGE = mujoco.mjtJoint.mjJNT_SLIDE, mujoco.mjtJoint.mjJNT_HINGE
 _BOOM = {"x": (_SLIDE, (1, 0, 0)), "z": (_SLIDE, (0, 0, 1)), "pitch": (_HINGE, (0, 1, 0))}
 _HARD = (0.99, 0.999, 0.001, 0.5, 2.0)
 """MuJoCo's `solimp`. By default a light foot would sink in by millimetres, which is a spring of its own."""
+_SETTLING_ROUNDS, _SETTLING_BOOM, _SETTLING_JOINTS = 400, (60.0, 500.0), 15.0
+"""Physics steps, and the damping that stands in for the operator's hands during them."""
 
 
 class BipedPlant(MujocoBackend):
@@ -32,17 +36,47 @@ class BipedPlant(MujocoBackend):
             accelerometer_bias=plant.pitch_bias * chain().gravity,
         )
         world = SimulationSettings(rate=1 / config.period, latency=sensors.delay, friction=plant.friction, noise=noise)
-        home = config.per_joint("home_position")
-        super().__init__(mechanism, world, home, seed=sensors.seed)
-        self.data.qpos[:3] = standing_base(home)
-        mujoco.mj_forward(self.model, self.data)
+        super().__init__(mechanism, world, config.per_joint("home_position"), seed=sensors.seed)
+        self._config = config
+        self.home()
+
+    def home(self) -> None:
+        """Set the robot down gently in its home pose, as an operator would, and keep it there."""
+        model, data, plant, config = self.model, self.data, self.plant, self._config
+        mujoco.mj_resetData(model, data)
+        home, damping = config.per_joint("home_position"), model.dof_damping.copy()
+        data.qpos[:3], data.qpos[plant.addresses[0]] = standing_base(home), home
+        model.dof_damping[:2], model.dof_damping[plant.addresses[1]] = _SETTLING_BOOM, _SETTLING_JOINTS
+        stiffness = np.asarray(config.gains[PD_GAINS].kp)
+        for _ in range(_SETTLING_ROUNDS):
+            data.ctrl = stiffness * (home - data.qpos[plant.addresses[0]])
+            mujoco.mj_step(model, data)
+        model.dof_damping = damping
+        self._held: Array | None = data.qpos.copy()
+        self._hold(self._held)
+
+    def exchange(self, command: MotorCommand) -> Measurement:
+        measurement = super().exchange(command)
+        if self._held is not None:
+            self._hold(self._held)
+        return measurement
+
+    def enable(self) -> None:
+        """Let go. The noise starts afresh, so that a run does not depend on how long the robot waited."""
+        super().enable()
+        if self._held is not None:
+            self.random, self._held = np.random.default_rng([self._config.sensors.seed, 1]), None
+
+    def _hold(self, pose: Array) -> None:
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos, self.data.time, self.plant.bench.attitude_error[:] = pose, self.now() / 1e9, 0.0
 
     def accelerate_belt(self, acceleration: float) -> None:
         """Speed the treadmill up by this many m/s² from now on. Seen from the belt, that tilts gravity forward."""
         self.model.opt.gravity[0] = acceleration
 
 
-def standing_base(joints: np.ndarray) -> tuple[float, float, float]:
+def standing_base(joints: Array) -> tuple[float, float, float]:
     """x, z and pitch with both feet on the ground, the right one at the origin."""
     upright = TO_LINKS @ [0, *joints]
     ahead, height = locate(chain().points[SWING_FOOT], np.sin(upright), np.cos(upright))

@@ -45,7 +45,7 @@ MIN_SUPPORT = 0.3
 """The least ground force, as a share of the weight."""
 MIN_LIFT_OFF = 0.05
 """m/s"""
-MAX_RETRACTION = 0.2
+MAX_RETRACTION = 0.1
 """[m/s] Unchecked, the optimiser gains energy by stamping the foot backwards, which takes exact timing."""
 MIN_ARCH = 0.03
 """The swing foot stays above an arch of this height, in m."""

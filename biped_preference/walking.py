@@ -38,7 +38,7 @@ _ENDINGS = FALLS | {
 class Push(Settings):
     """A level force on the torso's centre of mass."""
 
-    time: float = Field(ge=0, description="s after arming; the first step begins at 0.5 s")
+    time: float = Field(ge=0, description="s after arming; the robot pushes off from 0.5 s")
     force: float = Field(ge=-2000, le=2000, description="N, forward")
     duration: float = Field(0.1, gt=0, description="s")
 
@@ -89,14 +89,14 @@ def _run(
     bench = plant.bench
     for cycle in range(len(trace)):
         simulate_cycle(plant, random)
-        time, turn = bench.stamp / 1e9, bench.orientation
+        turn = bench.orientation
         estimate(
             robot, estimator, plant.joints, pitch_of(turn[0], turn[1], turn[2], turn[3]), bench.angular_velocity[1]
         )
-        control(robot, controller, time, estimator.state, plant.command)
+        control(robot, controller, bench.stamp, estimator.state, plant.command)
 
         row = trace[cycle]
-        row[TIME] = time
+        row[TIME] = bench.stamp / 1e9
         for axis in range(3):
             row[POSE + axis], row[RATE + axis] = plant.qpos[axis], plant.qvel[axis]
         for joint in range(4):

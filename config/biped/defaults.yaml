@@ -1,22 +1,25 @@
 # The biped's defaults. A file given as params:=FILE needs only the values that differ; see docs/biped.md.
 hardware: sim
 feet: point               # or spring; only the simulator reads this
-controller: feedback_linearisation
+controller: pd_feedforward    # or pd, as on the real robot, or feedback_linearisation
 bandwidth: 30.0           # rad/s, of feedback linearisation
 gait: ""
 pitch_topic: imu
 
 # The angle limits are the lab's software guard. Gaits keep to 4 rad/s, and twice that trips the safe stop.
-# The home pose is the two-foot stance from which walking starts, with the left foot 0.15 m ahead of the right.
+# The home pose is the two-foot stance from which walking starts, with the right foot 0.3 m ahead of the left.
 joints:
   left_hip:
     <<: &hip {max_torque: 41.0, max_speed: 8.0, min_position: -1.0, max_position: 0.5, stop_damping: 4.0}
-    home_position: -0.552
+    home_position: -0.296
   left_knee:
     <<: &knee {max_torque: 41.0, max_speed: 8.0, min_position: 0.01, max_position: 1.5, stop_damping: 4.0}
-    home_position: 0.25
-  right_hip: {<<: *hip, home_position: -0.449}
-  right_knee: {<<: *knee, home_position: 0.409}
+    home_position: 0.596
+  right_hip: {<<: *hip, home_position: -0.629}
+  right_knee: {<<: *knee, home_position: 0.544}
+
+# The rear leg straightens and drives the hips over the front foot. Joints are in the order above.
+push_off: {change: [0.196, -0.202, 0.065, 0.048], time: 0.68}
 
 gains:
   pd: {kp: 400.0, kd: 4.0}    # as on the real robot
