@@ -34,6 +34,7 @@ HARDSHIPS: dict[str, dict[str, Any]] = {
     "push of 75 N for 0.15 s": {},
     "payload of 5 kg": {"simulation": {"payload": 5.0}},
     "friction 0.4": {"simulation": {"friction": 0.4}},
+    "latency of 16 ms": {"simulation": {"latency": 0.016}},
     "slope of 15 degrees": {"terrain": {"kind": "slope"}},
     "tiles of 0 to 5 cm": {"terrain": {"kind": "rough"}},
     "stairs of 5 cm": {"terrain": {"kind": "stairs"}},
@@ -101,7 +102,7 @@ def odometry(trials: Trials) -> Rows:
 def robustness(trials: Trials) -> Rows:
     """A run passes if the robot never falls, keeps to the course, and covers 90% of the commanded distance."""
     for hardship, settings in HARDSHIPS.items():
-        for speed in (0.0, 0.5, 1.0) if "terrain" not in settings else (0.3, 0.5, 1.0):
+        for speed in (0.0, 0.5, 1.0) if "terrain" not in settings else (0.3, 0.5, 1.0, 1.5):
             duration, passed, tilts = COURSE / speed if speed else 8.0, 0, []
             for simulation, random in trials.start(settings):
                 simulation.controller.set_velocity(speed, 0, 0, hold=1000)
@@ -140,7 +141,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--robot", default="go2")
     parser.add_argument("--params", type=Path, help="a YAML file that overrides the robot's settings")
-    parser.add_argument("--seed", type=int, default=1000, help="the first; the settings were tuned on seeds below 100")
+    parser.add_argument("--seed", type=int, default=2000, help="the first; the settings were tuned on seeds below 100")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
