@@ -21,11 +21,11 @@ def require_libraries() -> None:
 
 @app.command()
 def gait(
-    speed: Annotated[float, typer.Option(help="Mean forward speed, m/s.")] = 0.45,
-    clearance: Annotated[float, typer.Option(help="Least height of the swing foot at the clearance phase, m.")] = 0.07,
-    clearance_phase: Annotated[float, typer.Option(help="Where in the step, as a phase from 0 to 1.")] = 0.5,
-    impact_velocity: Annotated[float, typer.Option(help="Of the landing foot, m/s; negative is down.")] = -0.5,
-    step_length: Annotated[float, typer.Option(help="m.")] = 0.3,
+    speed: Annotated[float, typer.Option(help="Mean forward speed, m/s.")],
+    clearance: Annotated[float, typer.Option(help="Least height of the swing foot at the clearance phase, m.")],
+    clearance_phase: Annotated[float, typer.Option(help="Where in the step, as a phase from 0 to 1.")],
+    impact_velocity: Annotated[float, typer.Option(help="Of the landing foot, m/s; negative is down.")],
+    step_length: Annotated[float, typer.Option(help="m.")],
     out: Annotated[Path | None, typer.Option(help="Gait file to write, if there is a gait.")] = None,
     overwrite: OverwriteFlag = False,
     as_json: JsonFlag = False,

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from athletic.errors import unknown
 from athletic.paths import config_file
 from athletic.settings import Settings, merge, read_yaml, validate
+from biped_preference.gait import Action
 from biped_preference.model import JOINTS
 from hardware_interface.settings import HardwareSettings
 
@@ -49,10 +50,13 @@ class BipedConfig(HardwareSettings):
     bandwidth: float = Field(gt=0, le=100)
     """Of feedback linearisation, in rad/s."""
     gait: str
-    """The gait file to start with; empty to wait for a gait on the topic."""
+    """The gait file that the controller node starts with. If empty, a gait is solved for `action`."""
+    action: Action
     start: bool
     """Whether to walk off unasked once armed and standing."""
     pitch_topic: str = Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+    pitch_timeout: float = Field(gt=0, le=10)
+    """The greatest age of a pitch reading, in s."""
     push_off: PushOff
     plant: PlantSettings
 

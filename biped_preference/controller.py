@@ -221,7 +221,12 @@ class Controller:
         )
 
     def start(self) -> None:
+        """Push off, as soon as the robot stands."""
         self.memory.starting = True
+
+    @property
+    def walking(self) -> bool:
+        return self.memory.mode in (PUSHING_OFF, WALKING)
 
     @property
     def fall(self) -> str:

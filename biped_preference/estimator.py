@@ -50,12 +50,6 @@ def estimate(robot: Chain, memory: Estimate, joints: Array, pitch: float, pitch_
         state[row, PHASE] = hip_advance(robot, state[row, PITCH], joints[row, 2 * stance], joints[row, 2 * stance + 1])
 
 
-@compiled
-def pitch_of(w: float, x: float, y: float, z: float) -> float:
-    """The forward lean of a frame with this orientation, whatever its heading."""
-    return math.atan2(2 * (w * y - x * z), w * w - x * x - y * y + z * z)
-
-
 class Estimator:
     def __init__(self) -> None:
         self.robot = chain()

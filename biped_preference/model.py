@@ -77,7 +77,7 @@ class HybridModel:
         return self._constrained(q, "stance", force, -drift.linear[_PLANE])
 
     def impact(self, q: Array, dq: Array) -> tuple[Array, Array, Array]:
-        """The state after the swing foot lands, with the legs exchanged and that foot at x = 0, and the impulse (2,)."""
+        """The state after touchdown, with the legs exchanged and the landed foot at x = 0, and the impulse (2,)."""
         after, impulse = self._constrained(q, "swing", self.mass_matrix(q) @ dq, np.zeros(2))
         pose = q[_RELABEL]
         pose[0] -= self.foot(q, "swing")[0]

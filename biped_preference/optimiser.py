@@ -51,7 +51,7 @@ def _solver(nodes: int) -> tuple[Problem, ca.Function]:
 
 
 def solve_gait(action: Action) -> Solution:
-    """The gait of least squared torque. The same action always gives the same answer. Not for several threads at once."""
+    """The gait of least squared torque; the same action always gives the same one. For one thread at a time."""
     seconds, reason = 0.0, ""
     for nodes in MESHES:
         problem, solver = _solver(nodes)

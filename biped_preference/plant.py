@@ -6,9 +6,10 @@ import mujoco
 import numpy as np
 
 from athletic.arrays import Array
-from biped_preference.chain import SWING_FOOT, TO_LINKS, TOP, chain, locate
+from biped_preference.chain import chain
 from biped_preference.config import PD_GAINS, BipedConfig, Spring
 from biped_preference.model import FEET, JOINTS, armature, urdf_path
+from biped_preference.stance import standing_base
 from hardware_interface.backend import Measurement, MotorCommand
 from hardware_interface.mujoco_backend import MujocoBackend
 from hardware_interface.mujoco_world import Mechanism, Noise, SimulationSettings
@@ -74,14 +75,6 @@ class BipedPlant(MujocoBackend):
     def accelerate_belt(self, acceleration: float) -> None:
         """Speed the treadmill up by this many m/s² from now on. Seen from the belt, that tilts gravity forward."""
         self.model.opt.gravity[0] = acceleration
-
-
-def standing_base(joints: Array) -> tuple[float, float, float]:
-    """x, z and pitch with both feet on the ground, the right one at the origin."""
-    upright = TO_LINKS @ [0, *joints]
-    ahead, height = locate(chain().points[SWING_FOOT], np.sin(upright), np.cos(upright))
-    pitch = float(np.arctan(height / ahead)) if abs(ahead) > 1e-9 else 0.0
-    return *locate(chain().points[TOP], np.sin(upright + pitch), np.cos(upright + pitch)), pitch
 
 
 def _finish(spring: Spring | None, spec: mujoco.MjSpec) -> None:

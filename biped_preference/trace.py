@@ -11,6 +11,10 @@ TIME, POSE, RATE, TORQUE, FOOT_X, FOOT_Z, FOOT_FORCE, WIDTH = 0, 1, 8, 15, 19, 2
 """The first column of each quantity in a trace. Poses are (x, z, pitch, joints); the left leg always comes first."""
 STROKES = ((1, 4, 5), (0, 1), (1, 2, 3))
 """The lines through an `outline`'s points that draw the right leg, the torso and the left leg."""
+COLOURS = ((1.0, 0.5, 0.05), (0.35, 0.35, 0.38), (0.12, 0.47, 0.71))
+"""Of the `STROKES`."""
+FOOT_POINTS = (3, 5)
+"""The left and the right foot in an `outline`."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,6 @@ class Walk:
         """(n, 6, 2): the `outline` at `rate` frames a second, with the feet where they truly are."""
         rows = np.searchsorted(self.time, np.arange(0, self.time[-1], 1 / rate))
         points = outline(self.pose[rows])
-        for foot, point in enumerate((3, 5)):
+        for foot, point in enumerate(FOOT_POINTS):
             points[:, point] = self.trace[rows][:, [FOOT_X + foot, FOOT_Z + foot]]
         return points

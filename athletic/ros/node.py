@@ -1,7 +1,7 @@
 """The base of all nodes."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import rclpy.node
@@ -66,17 +66,22 @@ class Node(Part, rclpy.node.Node):
         )
         self.listeners.append(Listener(self.member, subscription, callback))
 
-    def joint_publisher(self, topic: str, kind: Kind) -> Callable[[int, str, Array], None]:
-        """A function that publishes the fields of a `Sample`."""
+    def joint_publisher(self, topic: str, kind: Kind, names: Sequence[str] = ()) -> Callable[[int, str, Array], None]:
+        """A function that publishes the fields of a `Sample`, for `names` or else for the robot's joints."""
         publish = self.create_publisher(message_type(TYPES[kind]), topic, self.stream_qos).handle.publish_raw
-        encode = JointCodec(kind, self._joints).encode
+        encode = JointCodec(kind, names or self._joints).encode
         return lambda stamp, label, values: publish(encode(stamp, label, values))
 
     def joint_subscription(
-        self, topic: str, kind: Kind, callback: Callable[[Sample], None], refuse: Callable[[str], None] | None = None
+        self,
+        topic: str,
+        kind: Kind,
+        callback: Callable[[Sample], None],
+        refuse: Callable[[str], None] | None = None,
+        names: Sequence[str] = (),
     ) -> None:
         """`refuse` is told what is wrong with a message that cannot be used; by default that is logged."""
-        codec, message_class = JointCodec(kind, self._joints), message_type(TYPES[kind])
+        codec, message_class = JointCodec(kind, names or self._joints), message_type(TYPES[kind])
 
         def receive(payload: bytes) -> None:
             try:

@@ -3,8 +3,10 @@ hardware: sim
 feet: point               # or spring; only the simulator reads this
 controller: pd_feedforward    # or pd, as on the real robot, or feedback_linearisation
 bandwidth: 30.0           # rad/s, of feedback linearisation
-gait: ""
+gait: ""                  # a gait file; with none, the nodes solve for this action, which the paper's operator chose
+action: {speed: 0.44, clearance: 0.076, clearance_phase: 0.54, impact_velocity: -0.6, step_length: 0.32}
 pitch_topic: imu
+pitch_timeout: 0.03       # s
 
 # The angle limits are the lab's software guard. Gaits keep to 4 rad/s, and twice that trips the safe stop.
 # The home pose is the two-foot stance from which walking starts, with the right foot 0.3 m ahead of the left.
