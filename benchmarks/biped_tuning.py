@@ -1,0 +1,103 @@
+"""Studies of the biped with the simulated operator, each winner ranked among random feasible gaits.
+
+python benchmarks/biped_tuning.py [--feet point spring] [--seeds 0:10] [--keep runs/tuning.json] [--seconds 100]
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from athletic.paths import atomic
+from athletic.tuning.conduct import Options, ask_simulated, opened
+from athletic.tuning.space import load_space
+from athletic.tuning.subject import Refused
+from biped_preference.config import configure
+from biped_preference.tuning.gaits import Gaits, gait_for
+from biped_preference.tuning.simulated_operator import CRITERIA, SimulatedOperator, Verdict
+from biped_preference.walking import walk
+
+SPACE = load_space("amber3m-paper")
+POOL, POOL_SEED, COMPARISONS, WRONG, LONG_WALK = 500, 2021, 25, 0.1, 200
+
+
+def pool():
+    """Distinct feasible grid points, drawn uniformly."""
+    drawn = map(SPACE.named, SPACE.domain().draw(np.random.default_rng(POOL_SEED), 10 * POOL))
+    actions = []
+    for action in drawn:
+        with suppress(Refused):
+            if len(actions) < POOL and action not in actions and gait_for(action):
+                actions.append(action)
+    return actions
+
+
+def scores(action, config):
+    verdict = Verdict(gait_for(action), config)
+    return {criterion: getattr(verdict, criterion) for criterion in CRITERIA}
+
+
+def study(config, learner, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        options = Options(Path(folder, "study.jsonl"), COMPARISONS, 0, learner, seed)
+        with opened(SPACE, Gaits(config), options, "simulated") as tuner:
+            ask_simulated(tuner, SimulatedOperator(config, WRONG, seed))
+            result = tuner.summary()
+    long_walk = walk(gait_for(result["best"]), LONG_WALK, config).summary
+    return result | {"scores": scores(result["best"], config), "walks": not long_walk.fell}
+
+
+def report(learner, results, rivals):
+    """A winner's rank is the share of the pool that is at least as good."""
+    rivals = [SimpleNamespace(**rival) for rival in rivals]
+    winners = [SimpleNamespace(**result["scores"]) for result in results]
+    ranks = np.array([100 * np.mean([Verdict.against(rival, winner) >= 0 for rival in rivals]) for winner in winners])
+    walks = np.array([result["walks"] for result in results])
+    print(
+        f"  {learner:<11} in the top 5% and walks {LONG_WALK} steps: {(walks & (ranks <= 5)).sum()} of {len(ranks)}"
+        f" (walks: {walks.sum()}); rank: median {np.median(ranks):.1f}%, mean {ranks.mean():.1f}"
+        f" ± {ranks.std(ddof=1) / len(ranks) ** 0.5:.1f}%; falls: {np.mean([one['falls'] for one in results]):.1f}"
+    )
+    print("    ranks:", *(f"{rank:.1f}" for rank in ranks))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--feet", nargs="+", default=["point", "spring"])
+    parser.add_argument("--learners", nargs="+", default=["mixture", "random"])
+    parser.add_argument("--seeds", default="0:10", help="first:beyond. The defaults were chosen on seeds from 1000.")
+    parser.add_argument("--keep", type=Path, help="Results are kept in this file, and not computed a second time.")
+    parser.add_argument("--seconds", type=float, default=np.inf, help="Stop after this long; continue with --keep.")
+    options = parser.parse_args()
+    kept = json.loads(options.keep.read_text()) if options.keep and options.keep.exists() else {}
+    deadline = time.monotonic() + options.seconds
+
+    def once(key, function, *arguments):
+        if key not in kept:
+            if time.monotonic() > deadline:
+                raise SystemExit(f"out of time at {key}")
+            kept[key] = function(*arguments)
+        return kept[key]
+
+    try:
+        actions = once("pool", pool)
+        for feet in options.feet:
+            config = configure({"feet": feet})
+            rivals = [once(f"{feet} {number}", scores, action, config) for number, action in enumerate(actions)]
+            print(f"{feet} feet, {COMPARISONS} comparisons by a simulated operator, {WRONG:.0%} of them wrong")
+            for learner in options.learners:
+                seeds = range(*map(int, options.seeds.split(":")))
+                report(learner, [once(f"{feet} {learner} {n}", study, config, learner, n) for n in seeds], rivals)
+    finally:
+        if options.keep:
+            with atomic(options.keep) as scratch:
+                scratch.write_text(json.dumps(kept))
+
+
+if __name__ == "__main__":
+    main()

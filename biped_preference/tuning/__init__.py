@@ -1,0 +1,1 @@
+"""Tuning the gait from an operator's preferences."""

@@ -1,0 +1,10 @@
+# The quadruped's trot. Keep it walking, from a gamepad or a publisher of cmd_vel, while the trials run.
+node: /controller
+parameters:
+  gaits.trot.period: {min: 0.3, max: 0.5, unit: s}
+  gaits.trot.duty: {min: 0.5, max: 0.7}
+  controller.swing_height: {min: 0.05, max: 0.14, unit: m}
+  controller.landing_speed: {min: 0.2, max: 0.9, unit: m/s}
+trial_seconds: 10
+stop_service: /emergency_stop
+record: [/joint_states]
