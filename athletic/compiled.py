@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import is_jitted
+from numba.extending import is_jitted, register_jitable
 
 from athletic.paths import cache_folder
 
@@ -25,7 +25,7 @@ def compiled(function: F) -> F:
     """
     module = function.__module__
     if module not in _fingerprints:
-        imported = {value.__module__ for value in function.__globals__.values() if is_jitted(value)}
+        imported = {value.__module__ for value in function.__globals__.values() if _is_callee(value)}
         callees = "".join(_fingerprints.get(name, "") for name in sorted(imported))
         source = Path(inspect.getfile(function)).read_bytes()
         _fingerprints[module] = hashlib.sha256(source + callees.encode()).hexdigest()[:16]
@@ -35,3 +35,13 @@ def compiled(function: F) -> F:
         return cast(F, numba.njit(cache=True, error_model="numpy")(function))
     finally:
         numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+
+
+def compilable(function: F) -> F:
+    """Leave a function plain Python, for any kind of number, but let compiled code call it too."""
+    _fingerprints[function.__module__] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).hexdigest()[:16]
+    return cast(F, register_jitable(function))
+
+
+def _is_callee(value: object) -> bool:
+    return is_jitted(value) or (inspect.isfunction(value) and value.__module__ in _fingerprints)

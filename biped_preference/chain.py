@@ -11,9 +11,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from athletic.arrays import Array
+from athletic.compiled import compilable
 from biped_preference.model import FEET, JOINTS, HybridModel, armature
 
 TO_LINKS = np.array([[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [1, 1, 1, 0, 0], [1, 0, 0, 1, 0], [1, 0, 0, 1, 1]], float)
@@ -61,13 +61,13 @@ def chain() -> Chain:
     return Chain(coupling, masses @ centres, inertia, armature(), masses.sum(), gravity, points, thigh, shin)
 
 
-@register_jitable
+@compilable
 def hip_advance(robot: Chain, pitch: Any, hip: Any, knee: Any) -> Any:
     """The phase variable: how far the hip is ahead of the foot of the leg with these angles, linearised, in m."""
     return (robot.thigh + robot.shin) * (pitch + hip) + robot.shin * knee
 
 
-@register_jitable
+@compilable
 def link_angles(robot: Chain, advance: Any, joints: Any, out: Any) -> None:
     """Fill `out` (5,) from the phase variable and the joints (4,). It is linear, so it serves for rates too."""
     out[0] = (advance - robot.shin * joints[3]) / (robot.thigh + robot.shin) - joints[2]
@@ -75,7 +75,7 @@ def link_angles(robot: Chain, advance: Any, joints: Any, out: Any) -> None:
     out[2], out[4] = out[1] + joints[1], out[3] + joints[3]
 
 
-@register_jitable
+@compilable
 def loads(robot: Chain, sin: Any, cos: Any, rate: Any, acceleration: Any, base_x: Any, base_z: Any, out: Any) -> None:
     """Fill `out` (7,) with the load that a motion of the links takes while the foot accelerates by `base`.
 
@@ -99,7 +99,7 @@ def loads(robot: Chain, sin: Any, cos: Any, rate: Any, acceleration: Any, base_x
         out[hip + 1] += robot.armature * (acceleration[hip + 2] - acceleration[hip + 1])
 
 
-@register_jitable
+@compilable
 def follow(robot: Chain, sin: Any, cos: Any, rate: Any, bend: Any, slope: Any, out: Any, unit: Any) -> Any:
     """Accelerate the links by `bend + slope * a`, with the one `a` that needs no moment at the foot, and return it.
 

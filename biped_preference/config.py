@@ -16,6 +16,7 @@ from hardware_interface.settings import HardwareSettings
 PD_GAINS = "pd"
 """The set of gains with which the robot stands, and with which joint PD walks."""
 
+_BACKENDS = ("sim", "can", "ros2_control")
 _Turn = Annotated[float, Field(ge=-1, le=1)]
 
 
@@ -61,9 +62,7 @@ class BipedConfig(HardwareSettings):
     plant: PlantSettings
 
     @model_validator(mode="after")
-    def _check_robot(self) -> "BipedConfig":
-        if self.hardware == "emulated":
-            raise ValueError("the biped has no emulated motors; use hardware:=sim, can or ros2_control")
+    def _check_sensors(self) -> "BipedConfig":
         if self.sensors.position_step:
             raise ValueError("sensors.position_step is not simulated for the biped; use sensors.position_noise")
         return self
@@ -80,4 +79,6 @@ def configure(given: Mapping[str, Any] | None = None) -> BipedConfig:
     for name in values["joints"] if isinstance(values["joints"], Mapping) else ():
         if name not in JOINTS:
             raise unknown("joint", name, JOINTS)
-    return validate(BipedConfig, merge({"start": str(values["hardware"]).lower() == "sim"}, values))
+    if (hardware := str(values["hardware"]).lower()) not in _BACKENDS:
+        raise unknown("hardware for the biped:", hardware, _BACKENDS)
+    return validate(BipedConfig, merge({"start": hardware == "sim"}, values))

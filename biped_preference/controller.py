@@ -90,7 +90,7 @@ def control(robot: Chain, memory: Memory, stamp: int, state: Array, command: Arr
         _model_torques(robot, memory, state, state, command[2])
         return
     if memory.mode == WALKING and memory.law == FEEDFORWARD:
-        _model_torques(robot, memory, state, memory.target, command[2])
+        _model_torques(robot, memory, state, memory.target[:], command[2])
     for joint in range(4):
         low, high, speed, torque = memory.limits[:, joint]
         kp, kd = memory.gains[:, joint]

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import casadi as ca
 import numpy as np
@@ -17,7 +18,7 @@ MESHES = (15, 29)
 _MISSED = 1e-4
 _BINDING = 0.05
 """A limit is named if its multipliers reach this share of the largest limit's."""
-_IPOPT = {
+_IPOPT: dict[str, Any] = {
     "print_level": 0,
     "sb": "yes",
     "max_iter": 120,

@@ -78,6 +78,7 @@ class BipedPlant(MujocoBackend):
 
 
 def _finish(spring: Spring | None, spec: mujoco.MjSpec) -> None:
+    spec.compiler.inertiafromgeom = mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_FALSE
     for name, (kind, axis) in _BOOM.items():
         spec.body("torso").add_joint(name=name, type=kind, axis=axis)
     for geom in spec.geoms:

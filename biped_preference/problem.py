@@ -46,7 +46,7 @@ MIN_SUPPORT = 0.3
 MIN_LIFT_OFF = 0.05
 """m/s"""
 MAX_RETRACTION = 0.1
-"""[m/s] Unchecked, the optimiser gains energy by stamping the foot backwards, which takes exact timing."""
+"""[m/s] How fast the swing foot may move backwards. Gaits that kick back as they lift off are harder to track."""
 MIN_ARCH = 0.03
 """The swing foot stays above an arch of this height, in m."""
 _FREE = 4 * DEGREE + 1
@@ -117,7 +117,8 @@ def _array(symbols: list[Any], shape: tuple[int, ...]) -> Any:
 def _transcribe(variables: list[Any], asked: dict[str, Any], phases: Array, integral: Array) -> tuple[Any, list[Any]]:
     """The cost, and each constraint as (name, lower bound, expression, upper bound)."""
     (links, slope, curvature), powers, phase_rate, misses = variables
-    robot, count, rows = chain(), len(phases), []
+    robot, count = chain(), len(phases)
+    rows: list[Any] = []
     foot, weight = robot.points[SWING_FOOT], robot.mass * robot.gravity
 
     def bound(name: str, lower: Any, values: Any, upper: Any = np.inf) -> None:

@@ -87,14 +87,15 @@ def _run(
     touchdowns: Array,
 ) -> int:
     """Fill `trace` until it is full or the walk ends, and return the number of rows filled."""
-    bench = plant.bench
+    # A slice has the type that the nodes pass, so the controller is compiled only once.
+    bench, state = plant.bench, estimator.state[:]
     for cycle in range(len(trace)):
         simulate_cycle(plant, random)
         turn = bench.orientation
         estimate(
             robot, estimator, plant.joints, pitch_of(turn[0], turn[1], turn[2], turn[3]), bench.angular_velocity[1]
         )
-        control(robot, controller, bench.stamp, estimator.state, plant.command)
+        control(robot, controller, bench.stamp, state, plant.command)
 
         row = trace[cycle]
         row[TIME] = bench.stamp / 1e9

@@ -12,6 +12,7 @@ from athletic.ros.part import Run
 from biped_preference.config import PD_GAINS, BipedConfig
 from biped_preference.controller import Controller
 from biped_preference.estimator import STATE
+from biped_preference.gait import Gait
 from biped_preference.gait_file import decode_gait, encode_gait
 from biped_preference.nodes import first_gait
 from biped_preference.stance import stance_problem
@@ -29,7 +30,8 @@ class ControllerNode(Node):
         self._state = np.zeros((2, len(STATE)))
         self._controller.update(0, self._state)
         self._controller.reset()
-        self._running, self._status, self._announced = False, "", None
+        self._running, self._status = False, ""
+        self._announced: Gait | None = None
 
         self._publish = self.joint_publisher("joint_commands", "command")
         self._stop = self.create_publisher(Bool, "emergency_stop", 10)

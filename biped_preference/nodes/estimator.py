@@ -32,11 +32,11 @@ class EstimatorNode(Node):
 
     def _tilted(self, payload: bytes) -> None:
         message = deserialize_message(payload, Imu)
-        turn, stamp = message.orientation, message.header.stamp
-        # By convention, -1 marks a sensor that has no orientation to give.
-        if message.orientation_covariance[0] != -1:
+        turn, stamp = message.orientation, message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
+        # A stamp that stands still is an old reading sent again, and -1 marks a sensor that gives no orientation.
+        if (stamp != self._pitch_stamp or not stamp) and message.orientation_covariance[0] != -1:
             self._sensor.receive((turn.w, turn.x, turn.y, turn.z), message.angular_velocity.y)
-        self._pitch_stamp = stamp.sec * 10**9 + stamp.nanosec
+        self._pitch_stamp = stamp
         if self._waiting:
             self._measured(self._waiting)
 

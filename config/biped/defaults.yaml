@@ -3,8 +3,8 @@ hardware: sim
 feet: point               # or spring; only the simulator reads this
 controller: pd_feedforward    # or pd, as on the real robot, or feedback_linearisation
 bandwidth: 30.0           # rad/s, of feedback linearisation
-gait: ""                  # a gait file; with none, the nodes solve for this action, which the paper's operator chose
-action: {speed: 0.44, clearance: 0.076, clearance_phase: 0.54, impact_velocity: -0.6, step_length: 0.32}
+gait: ""                  # a gait file; with none, the nodes solve for this action, which walks under every controller
+action: {speed: 0.55, clearance: 0.09, clearance_phase: 0.5, impact_velocity: -0.6, step_length: 0.25}
 pitch_topic: imu
 pitch_timeout: 0.03       # s
 
