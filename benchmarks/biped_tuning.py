@@ -42,6 +42,16 @@ def scores(action, config):
     return {criterion: getattr(verdict, criterion) for criterion in CRITERIA}
 
 
+class Rival:
+    """A `Verdict` whose walks are simulated only when a winner is level with it so far, and are then kept."""
+
+    def __init__(self, once, key, action, config):
+        self._score = lambda name: once(f"{key} {name}", lambda: getattr(Verdict(gait_for(action), config), name))
+
+    def __getattr__(self, criterion):
+        return self._score(criterion)
+
+
 def study(config, learner, seed):
     with tempfile.TemporaryDirectory() as folder:
         options = Options(Path(folder, "study.jsonl"), COMPARISONS, 0, learner, seed)
@@ -54,7 +64,6 @@ def study(config, learner, seed):
 
 def report(learner, results, rivals):
     """A winner's rank is the share of the pool that is at least as good."""
-    rivals = [SimpleNamespace(**rival) for rival in rivals]
     winners = [SimpleNamespace(**result["scores"]) for result in results]
     ranks = np.array([100 * np.mean([Verdict.against(rival, winner) >= 0 for rival in rivals]) for winner in winners])
     walks = np.array([result["walks"] for result in results])
@@ -88,7 +97,7 @@ def main():
         actions = once("pool", pool)
         for feet in options.feet:
             config = configure({"feet": feet})
-            rivals = [once(f"{feet} {number}", scores, action, config) for number, action in enumerate(actions)]
+            rivals = [Rival(once, f"{feet} {number}", action, config) for number, action in enumerate(actions)]
             print(f"{feet} feet, {COMPARISONS} comparisons by a simulated operator, {WRONG:.0%} of them wrong")
             for learner in options.learners:
                 seeds = range(*map(int, options.seeds.split(":")))

@@ -14,6 +14,12 @@ class NothingLeft(Exception):
     """Fewer than two actions could be found that are not known to fail."""
 
 
+def two_of(actions: Array) -> Pair | None:
+    """The first two that differ."""
+    others = actions[(actions != actions[:1]).any(axis=1)]
+    return (actions[0], others[0]) if len(others) else None
+
+
 class Learner:
     """Fits the published model and asks about random pairs. Subclasses do better.
 
@@ -31,11 +37,9 @@ class Learner:
 
     def propose(self, rng: np.random.Generator) -> Pair:
         """Two different actions to compare next."""
-        drawn = self.evidence.allowed(self.domain.draw(rng, 200))
-        others = drawn[(drawn != drawn[:1]).any(axis=1)]
-        if not len(others):
+        if not (pair := two_of(self.evidence.allowed(self.domain.draw(rng, 200)))):
             raise NothingLeft
-        return drawn[0], others[0]
+        return pair
 
     def ranking(self) -> Array:
         """The actions that were seen and never failed, from the highest mean utility down."""
@@ -47,8 +51,7 @@ class Learner:
         """The mean and standard deviation of each action's utility less that of `over`."""
         first, second = np.zeros((2, len(actions)))
         for weight, model in self.models:
-            mean, covariance = model.joint(np.vstack((over, actions)))
-            gap = mean[1:] - mean[0]
-            first += weight * gap
-            second += weight * (gap**2 + np.diag(covariance)[1:] + covariance[0, 0] - 2 * covariance[0, 1:])
+            mean, deviation = model.gaps(actions, over)
+            first += weight * mean
+            second += weight * (mean**2 + deviation**2)
         return first, np.sqrt(np.maximum(second - first**2, 0))

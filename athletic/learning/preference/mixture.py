@@ -5,50 +5,69 @@ answer can reveal, and to look beyond the next answer by exaggerating that.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, softmax
 
 from athletic.arrays import Array
-from athletic.learning.preference.learner import Learner, Pair
+from athletic.learning.preference.learner import Learner, Pair, two_of
 from athletic.learning.preference.posterior import Posterior, propagate
 from athletic.learning.preference.prior import Prior
 
-PRIORS = (
-    {"rough": 1.0},
-    {"rough": 0.25, "broad": 0.6, "slope": 0.3, "dome": 0.05},
-    {"rough": 0.002, "slope": 0.6, "curve": 0.05, "dome": 0.4},
+
+class Hypothesis(NamedTuple):
+    shares: dict[str, float]
+    """Of the parts of a `Prior`."""
+    odds: float
+    """Before the first answer."""
+    optimism: float
+    """The factor on what an answer can reveal."""
+
+
+HYPOTHESES = (
+    # Local bumps, as published.
+    Hypothesis({"rough": 1.0}, odds=1.5, optimism=2.0),
+    # Trends, from which single actions depart. That makes any new action worth a look, so less optimism will do.
+    Hypothesis({"slope": 1.0, "curve": 0.15, "dome": 0.05, "broad": 0.05, "rough": 0.1, "quirk": 0.1}, 3.0, 1.3),
+    # One smooth hill.
+    Hypothesis({"slope": 0.6, "curve": 0.05, "dome": 0.4, "rough": 0.002}, odds=0.3, optimism=2.0),
 )
-"""Local bumps as published; bumps on a trend; and a single smooth hill."""
-LAPSE = 0.1
-OPTIMISM = 2.0
+LAPSE = 0.2
+"""The share of answers taken to be the toss of a coin, half of which are wrong."""
 SHORTLIST_DEVIATIONS = 1.5
 LEAST_WEIGHT = 0.03
 LEAST_CHANCE = 0.7
 """Of working, for an action to be proposed while there are any such."""
 
-_LEADERS, _DISTANT, _NEARBY, _SHORTLIST = 4, 200, 300, 48
+_LEADERS, _DISTANT, _NEARBY, _CROSSED, _HOPEFUL, _SAFE = 4, 100, 250, 250, 32, 6
+_CROSSING = 0.25
+"""The chance of each parameter to be drawn anew."""
 
 
 class Mixture(Learner):
     def fit(self) -> list[tuple[float, Posterior]]:
-        bounds = self.evidence.utility_bounds()
-        models = [propagate(Prior(self.domain, **shares), self.evidence.actions, bounds, LAPSE) for shares in PRIORS]
-        weights = softmax([model.log_evidence for model in models])
+        actions, bounds = self.evidence.actions, self.evidence.utility_bounds()
+        models = [propagate(Prior(self.domain, **one.shares), actions, bounds, LAPSE) for one in HYPOTHESES]
+        weights = softmax(np.log([one.odds for one in HYPOTHESES]) + [model.log_evidence for model in models])
         kept = np.flatnonzero(weights > LEAST_WEIGHT)
+        self._optimisms = [HYPOTHESES[index].optimism for index in kept]
         return [(weights[index] / weights[kept].sum(), models[index]) for index in kept]
 
     def propose(self, rng: np.random.Generator) -> Pair:
         leaders = self.ranking()[:_LEADERS]
-        candidates = self._candidates(leaders, rng) if len(leaders) else self.domain.draw(rng, _DISTANT)
-        candidates = self._likely_to_work(self.evidence.allowed(candidates))
-        mean, deviation = np.sum([weight * np.array(model.marginals(candidates)) for weight, model in self.models], 0)
-        hopeful = np.argsort(-mean - SHORTLIST_DEVIATIONS * deviation)[:_SHORTLIST]
-        points = np.unique(np.vstack((leaders, candidates[hopeful], candidates[np.argsort(-mean)[:8]])), axis=0)
-        if len(points) < 2 or not len(self.evidence.actions):
+        if not len(leaders):
+            return two_of(self._likely_to_work(self.domain.draw(rng, _DISTANT))) or super().propose(rng)
+        candidates = self._likely_to_work(self._candidates(leaders, rng))
+        gaps = [weight * np.array(model.gaps(candidates, leaders[0])) for weight, model in self.models]
+        mean, deviation = np.sum(gaps, axis=0)
+        chosen = [*np.argsort(-mean - SHORTLIST_DEVIATIONS * deviation)[:_HOPEFUL], *np.argsort(-mean)[:_SAFE]]
+        points = np.unique(np.vstack((leaders, candidates[chosen])), axis=0)
+        if len(points) < 2:
             return super().propose(rng)
-        scores = np.sum([weight * self._pair_scores(*model.joint(points)) for weight, model in self.models], axis=0)
-        np.fill_diagonal(scores, -np.inf)
+        scores = np.where(np.eye(len(points)), -np.inf, 0)
+        for (weight, model), optimism in zip(self.models, self._optimisms, strict=True):
+            scores += weight * self._pair_scores(*model.joint(points), optimism)
         # Shuffled, so that an operator cannot learn which side the favourite is on.
         first, second = rng.permutation(np.unravel_index(scores.argmax(), scores.shape))
         return points[first], points[second]
@@ -60,22 +79,27 @@ class Mixture(Learner):
         return ndtr(mean / np.sqrt(1 + deviation**2))
 
     def _candidates(self, leaders: Array, rng: np.random.Generator) -> Array:
-        """Grid points from all over the box, points near the leaders, above all the first, and suggested ones."""
-        domain = self.domain
-        centres = leaders[rng.integers(len(leaders), size=_NEARBY) * rng.integers(2, size=_NEARBY)]
-        offsets = domain.lengthscale * rng.standard_normal(centres.shape) * rng.uniform(0.2, 1.0, (_NEARBY, 1))
-        unseen = np.delete(self.evidence.actions, [*self.evidence.shown, *self.evidence.failed], axis=0)
-        return np.vstack((domain.tidy(np.vstack((domain.draw(rng, _DISTANT), centres + offsets))), unseen))
+        """Random grid points, points near a leader, leaders with some parameters drawn anew, and suggested points."""
+        domain, evidence = self.domain, self.evidence
+        near, crossed = (
+            leaders[rng.integers(len(leaders), size=count) * rng.integers(2, size=count)]  # mostly the first
+            for count in (_NEARBY, _CROSSED)
+        )
+        near += domain.lengthscale * rng.standard_normal(near.shape) * rng.uniform(0.2, 1.0, (_NEARBY, 1))
+        crossed = np.where(rng.random(crossed.shape) < _CROSSING, domain.draw(rng, _CROSSED), crossed)
+        suggested = np.delete(evidence.actions, [*evidence.shown, *evidence.failed], axis=0)
+        return np.vstack((domain.tidy(np.vstack((domain.draw(rng, _DISTANT), near, crossed))), suggested))
 
     def _likely_to_work(self, candidates: Array) -> Array:
+        candidates = self.evidence.allowed(candidates)
         if not self.evidence.failed or not len(candidates):
             return candidates
         chance = self.chance_of_working(candidates)
         return candidates[chance >= min(LEAST_CHANCE, np.quantile(chance, 0.9))]
 
-    def _pair_scores(self, mean: Array, covariance: Array) -> Array:
+    def _pair_scores(self, mean: Array, covariance: Array, optimism: float) -> Array:
         variance = np.diag(covariance)
         doubt = np.maximum(variance[:, None] + variance - 2 * covariance, 1e-9 * self.domain.signal_variance)
-        revealed = OPTIMISM * doubt / np.sqrt(doubt + 2 * self.domain.preference_noise**2)
+        revealed = optimism * doubt / np.sqrt(doubt + 2 * self.domain.preference_noise**2)
         gap = (mean[:, None] - mean) / revealed
         return mean + revealed * (gap * ndtr(gap) + np.exp(-0.5 * gap**2) / np.sqrt(2 * np.pi))

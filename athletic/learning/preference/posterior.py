@@ -42,6 +42,15 @@ class Posterior:
         mean, explained = self._condition(at)
         return mean, np.sqrt(np.maximum(self.prior.variance(at) - np.einsum("ij,ij->j", explained, explained), 0))
 
+    def gaps(self, at: Array, over: Array) -> tuple[Array, Array]:
+        """The mean and standard deviation of the value at each action less that at the action `over`."""
+        points = np.vstack((over, at))
+        mean, explained = self._condition(points)
+        variance = self.prior.variance(points)
+        variance += variance[0] - 2 * self.prior.covariance(points[:1], points)[0]
+        variance -= ((explained - explained[:, :1]) ** 2).sum(axis=0)
+        return mean[1:] - mean[0], np.sqrt(np.maximum(variance[1:], 0))
+
     def joint(self, at: Array) -> tuple[Array, Array]:
         """The mean and the covariance matrix."""
         mean, explained = self._condition(at)

@@ -25,6 +25,8 @@ class Prior:
     """Linear in each parameter."""
     curve: float = 0.0
     """Quadratic in each parameter."""
+    quirk: float = 0.0
+    """Independent from one action to the next, however close they are."""
     dome: float = 0.0
     """No random part but the mean: a paraboloid that is highest in the middle of the box."""
     level: float = 0.0
@@ -34,7 +36,7 @@ class Prior:
         return self.level - np.sqrt(self.dome * self.domain.signal_variance) * self._squares(actions).sum(axis=1)
 
     def variance(self, actions: Array) -> Array:
-        shares = self.rough + self.broad + (self._trend(actions) ** 2).sum(axis=1)
+        shares = self.rough + self.broad + self.quirk + (self._trend(actions) ** 2).sum(axis=1)
         return self.domain.signal_variance * shares + self.domain.diagonal_jitter
 
     def covariance(self, left: Array, right: Array) -> Array:
@@ -42,7 +44,7 @@ class Prior:
         domain = self.domain
         distances = cdist(left / domain.lengthscale, right / domain.lengthscale, "sqeuclidean")
         total = self._trend(left) @ self._trend(right).T
-        total[distances == 0] += domain.diagonal_jitter / domain.signal_variance
+        total[distances == 0] += self.quirk + domain.diagonal_jitter / domain.signal_variance
         if self.rough:
             total += self.rough * np.exp(-0.5 * distances)
         if self.broad:

@@ -60,13 +60,14 @@ def test_a_preview_moves_at_the_gait_s_speed_and_an_infeasible_gait_is_refused()
 
 
 def test_trials_on_a_running_graph(ros, tmp_path):
-    from launching import PATIENT, Launch, call, receive
     from std_msgs.msg import String
 
     from athletic.ros.node import LATCHED
     from athletic.tuning.ros_link import connected
     from biped_preference.gait_file import decode_gait
     from biped_preference.tuning.robot import RobotGaits
+
+    from launching import PATIENT, Launch, call, receive
 
     def status(*wanted):
         return receive(ros, String, "walk_status", LATCHED, lambda text: text.data.startswith(wanted))
