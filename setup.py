@@ -26,7 +26,7 @@ setup(
     ],
     package_data={"athletic.tuning": ["page/*"]},
     install_requires=[
-        "flask>=3.1",
+        "flask>=2.2",
         "lz4>=4",
         "matplotlib>=3.6",
         "mcap>=1.2",

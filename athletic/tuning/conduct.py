@@ -62,25 +62,27 @@ def ask_person(tuner: Tuner, port: int) -> None:
     from athletic.tuning.desk import Desk
     from athletic.tuning.server import serving
 
-    tuner.advance()
-    closed = Event()
-    with _until_signalled(), serving(Desk(tuner), closed, port) as address:
-        print(f"Open {address}\nCtrl-C ends this; the same command resumes it.", file=sys.stderr, flush=True)
-        closed.wait()
+    desk = Desk(tuner)
+    with _ending() as ended:
+        tuner.advance()
+        with suppress(UserError):
+            desk.preview("a")  # The first may have to compile a simulator, which would look like a dead page.
+        with serving(desk, ended, port) as address:
+            print(f"Open {address}\nCtrl-C ends this; the same command resumes it.", file=sys.stderr, flush=True)
+            ended.wait()
 
 
 def ask_simulated(tuner: Tuner, operator: Operator) -> None:
     history, console = tuner.history, Console(stderr=True)
-    with _until_signalled(), Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with _ending() as ended, Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Simulated operator", total=history.plan.comparisons + history.plan.blind)
-        while question := tuner.advance():
+        while not ended.is_set() and (question := tuner.advance()):
             tuner.record(operator(question, len(history.answered)))
             progress.update(task, completed=len(history.answered))
 
 
 def describe(summary: dict[str, Any]) -> str:
-    lines = ["{comparisons} comparisons by a {operator} operator; {falls} falls, {refused} refused".format(**summary)]
-    lines[0] = lines[0].replace("person operator", "person")
+    lines = ["operator: {operator}, comparisons: {comparisons}, falls: {falls}, refused: {refused}".format(**summary)]
     lines += [f"  {name}: {value:g}" for name, value in (summary["best"] or {}).items()]
     if not summary["done"]:
         lines.append(f"Unfinished; the same command resumes {summary['study']}")
@@ -93,12 +95,15 @@ def describe(summary: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _until_signalled() -> Iterator[None]:
-    """A closed terminal and SIGTERM unwind as Ctrl-C does, which ends a trial on the robot."""
-    usual = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGTERM, signal.SIGHUP)}
+def _ending() -> Iterator[Event]:
+    """An event that Ctrl-C, SIGTERM and a closed terminal set.
+
+    An exception would cut short the stopping of a robot, and inside a solver it would pass for an infeasible action.
+    """
+    ended, numbers = Event(), (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    usual = {number: signal.signal(number, lambda *_: ended.set()) for number in numbers}
     try:
-        with suppress(KeyboardInterrupt):
-            yield
+        yield ended
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)

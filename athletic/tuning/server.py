@@ -76,10 +76,12 @@ def serving(desk: Desk, closed: Event, port: int = 0) -> Iterator[str]:
 
 def _application(desk: Desk, closed: Event, secret: str) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path="")
-    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, TRUSTED_HOSTS=[HOST, "localhost"])
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
 
     @app.before_request
     def admit() -> None:
+        if request.host.partition(":")[0] not in (HOST, "localhost"):
+            abort(400, f"this page is served as {HOST} only")
         if request.path.startswith("/api/"):
             own = request.origin in (None, f"http://{request.host}")
             if not (own and secrets.compare_digest(request.headers.get("X-Secret", "").encode(), secret.encode())):

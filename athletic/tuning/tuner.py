@@ -57,7 +57,7 @@ class Tuner:
         return {
             "study": str(self.study.path),
             "operator": self.study.header.subject.get("operator"),
-            "done": self.done,
+            "done": self.done and (not self.best or self._exported()),
             "comparisons": history.comparisons,
             "falls": sum(len(answer.fallen) for _, answer in history.answered),
             "refused": len(history.refusals),

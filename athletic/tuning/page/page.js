@@ -35,7 +35,7 @@ async function send(path, body) {
   enable();
   try {
     view = await call(path, body && { turn: view.turn, ...body });
-    say(view.notice);
+    if (body || view.notice) say(view.notice); // polling must not wipe out what the stop button said
   } catch (error) {
     say(error.message);
     view = await call("view").catch(() => view);

@@ -1,4 +1,5 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,12 @@ def test_a_study_cut_off_anywhere_resumes_to_the_same_end(begin, tmp_path):
         assert [line for line in lines if b"plan" not in line] == [
             line for line in whole.splitlines() if b"plan" not in line
         ]
+
+
+def test_ctrl_c_keeps_the_answer_in_hand_and_leaves_the_study_unfinished(begin):
+    tuner = begin()
+    ask_simulated(tuner, lambda question, _: signal.raise_signal(signal.SIGINT) or judge(question))
+    assert (tuner.summary()["comparisons"], tuner.summary()["done"]) == (1, False)
 
 
 def test_undo_reopens_the_question_and_only_appends(begin):
@@ -133,6 +140,7 @@ def test_a_foreign_or_damaged_file_is_named_and_left_alone(begin, change, messag
 def test_the_first_format_still_opens(begin, tmp_path):
     shutil.copy(Path(__file__).with_name("format_1.jsonl"), tmp_path / "study.jsonl")
     tuner = begin()
+    assert tuner.advance() is None
     summary = tuner.summary()
     assert (summary["comparisons"], summary["falls"], summary["refused"], summary["done"]) == (3, 1, 1, True)
     assert summary["best"] == {"brightness": 0.6, "colour": 3}
