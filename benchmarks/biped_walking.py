@@ -54,7 +54,7 @@ def report(label: str, gaits: list[Gait], given: dict[str, Any], seed: int, chan
     print(f"speed over that asked for {median:.2f} (5% to 95%: {slow:.2f} to {fast:.2f})", flush=True)
 
 
-def main(seed: int = 100, count: int = 200, everything: bool = False, published: Path | None = None) -> None:
+def main(seed: int = 101, count: int = 200, everything: bool = False, published: Path | None = None) -> None:
     if published:
         stored = json.loads((published / "gaits.json").read_text())["gaits"]
         gaits = [Gait(Action(**g["action"]), np.array(g["bezier"]), g["p_start"], g["p_end"]) for g in stored]

@@ -50,6 +50,8 @@ class BipedConfig(HardwareSettings):
     controller: Literal["pd_feedforward", "pd", "feedback_linearisation"]
     bandwidth: float = Field(gt=0, le=100)
     """Of feedback linearisation, in rad/s."""
+    lean_gain: float = Field(ge=0, le=1)
+    """The forward lean, in rad, after a step that was overdue by its whole planned duration."""
     gait: str
     """The gait file that the controller node starts with. If empty, a gait is solved for `action`."""
     action: Action

@@ -3,6 +3,9 @@
 From the two-foot stance the rear leg pushes the hips over the front foot, and the gait takes over in the middle of a
 step. From then on a new gait can take over at any touchdown. At each of these moments the targets would jump, so the
 difference is added to them and then fades.
+
+A slow gait only just carries the hips over the stance foot. So the torso leans further forward as such a gait starts,
+and after any step that took too long. The real robot's law, `pd`, does not do this.
 """
 
 import math
@@ -31,6 +34,12 @@ SAG = 0.04
 """[rad] An error this small may be what carries the weight, so it is not faded in on arming."""
 LONGEST_STEP = 3.0
 """s"""
+SLOW_STEP = 0.7
+"""[s] A gait whose steps take longer than this starts with a lean."""
+OVERDUE = 1.1
+"""A step took too long if it took this many times its planned duration."""
+MAX_LEAN, LEAN_KEPT = 0.12, 0.6
+"""In rad, and the share of it that is left after a step."""
 MAX_PITCH = 0.7
 MAX_OVERRUN = 0.2
 """[m] by which the hip may be behind the start of a step, or beyond its end."""
@@ -40,6 +49,7 @@ class Path(Record):
     """A gait, as the controller needs it."""
 
     powers: Array = floats(4, DEGREE + 1)
+    duration: float
     start: float
     length: float
     """Of the phase variable's range; zero if there is no gait."""
@@ -60,6 +70,8 @@ class Memory(Record):
     changing: bool
     """Whether `next_path` waits for the next step."""
     starting: bool
+    lean_gain: float
+    lean: float
     mode: int
     stance: int
     first_stamp: int
@@ -117,9 +129,12 @@ def _sequence(memory: Memory, time: float, state: Array) -> None:
             memory.offset[joint] = memory.push_off[joint]
     sets_off = memory.mode == PUSHING_OFF and time - memory.step_began >= memory.push_off_time
     if sets_off or (memory.mode == WALKING and state[0, STANCE] != memory.stance):
+        slowness = 0.0 if sets_off else (time - memory.step_began) / memory.path.duration - OVERDUE
         memory.mode, memory.stance, memory.step_began = WALKING, int(state[0, STANCE]), time
         if memory.changing:
             memory.path, memory.changing = memory.next_path, False
+            slowness = max(slowness, memory.path.duration / SLOW_STEP - 1)
+        memory.lean = min(LEAN_KEPT * memory.lean + memory.lean_gain * max(slowness, 0.0), MAX_LEAN)
         before = memory.target[0].copy()
         memory.offset[:] = 0.0
         _aim(memory, time, state)
@@ -153,6 +168,7 @@ def _aim(memory: Memory, time: float, state: Array) -> None:
             for order in range(DEGREE, -1, -1):
                 curvature, slope = curvature * s + 2 * slope, slope * s + angle
                 angle = angle * s + path.powers[_role(memory, joint), order]
+            angle -= memory.lean if joint % 2 == 0 else 0.0
             slope, curvature = (slope / path.length, curvature / path.length**2) if s == phase else (0.0, 0.0)
         memory.slope[joint], rate = slope, state[1, PHASE]
         for order, value in enumerate((angle, slope * rate, curvature * rate**2)):
@@ -203,6 +219,7 @@ class Controller:
         self.memory = Memory(
             law=LAWS[config.controller],
             bandwidth=config.bandwidth,
+            lean_gain=0.0 if config.controller == "pd" else config.lean_gain,
             limits=[config.per_joint(name) for name in ("min_position", "max_position", "max_speed", "max_torque")],
             gains=[np.broadcast_to(gain, 4) for gain in (gains.kp, gains.kd)],
             home=config.per_joint("home_position"),
@@ -217,7 +234,10 @@ class Controller:
         """It takes over when the next step begins."""
         self.gait, self.memory.changing = gait, True
         self.memory.next_path = Path(
-            powers=gait.bezier @ TO_POWERS, start=gait.p_start, length=gait.p_end - gait.p_start
+            powers=gait.bezier @ TO_POWERS,
+            duration=gait.action.step_length / gait.action.speed,
+            start=gait.p_start,
+            length=gait.p_end - gait.p_start,
         )
 
     def start(self) -> None:

@@ -3,6 +3,7 @@ hardware: sim
 feet: point               # or spring; only the simulator reads this
 controller: pd_feedforward    # or pd, as on the real robot, or feedback_linearisation
 bandwidth: 30.0           # rad/s, of feedback linearisation
+lean_gain: 0.08           # rad; how much the torso leans to help a slow step along. pd never leans.
 gait: ""                  # a gait file; with none, the nodes solve for this action, which walks under every controller
 action: {speed: 0.55, clearance: 0.09, clearance_phase: 0.5, impact_velocity: -0.6, step_length: 0.25}
 pitch_topic: imu

@@ -13,7 +13,9 @@ from biped_preference.cli import app
 from biped_preference.config import PD_GAINS, configure
 from biped_preference.controller import Controller
 from biped_preference.estimator import STANCE, Estimator
+from biped_preference.gait import Action
 from biped_preference.model import JOINTS
+from biped_preference.optimiser import solve_gait
 from biped_preference.plant import BipedPlant
 from biped_preference.stance import standing_base
 from biped_preference.trace import FOOT_FORCE, FOOT_X, TORQUE
@@ -45,6 +47,15 @@ def test_a_finer_physics_step_gives_the_same_walk(gait, feet, monkeypatch):
     monkeypatch.setattr(mujoco_world, "MAX_PHYSICS_STEP", 0.0004)
     fine = walk(gait, 14, config).summary
     assert (usual.speed, usual.step_length) == pytest.approx((fine.speed, fine.step_length), rel=0.1)
+
+
+def test_leaning_carries_a_slow_gait_along():
+    slow = solve_gait(
+        Action(speed=0.3, clearance=0.11, clearance_phase=0.6, impact_velocity=-0.2, step_length=0.3)
+    ).gait
+    upright, leaning = (walk(slow, 3, configure(given)) for given in ({"lean_gain": 0}, {}))
+    assert not leaning.reason
+    assert leaning.touchdowns[1] < (*upright.touchdowns, np.inf)[1]
 
 
 def test_the_seed_decides_the_noise(gait):
@@ -144,7 +155,8 @@ def invoke(*words):
 
 
 def request(clearance):
-    return f"gait --speed 0.6 --clearance {clearance} --clearance-phase 0.6 --impact-velocity -0.4 --step-length 0.2".split()
+    others = ["--clearance-phase", 0.6, "--impact-velocity", -0.4, "--step-length", 0.2]
+    return "gait", "--speed", 0.6, "--clearance", clearance, *others
 
 
 def test_the_commands(tmp_path):
