@@ -65,8 +65,8 @@ class NodeParameters(Subject):
         path.write_text(yaml.safe_dump(document, sort_keys=False), encoding="utf-8")
 
     def _typed(self, action: Action) -> Action:
-        """Integers for integer parameters only: a node rejects a value of the other type."""
-        return self._space.named(self._space.vector(action))
+        """Integers for integer parameters only, as a node rejects the other type; and 0.34, not 0.33999999999999997."""
+        return self._space.named(self._space.vector({name: float(f"{value:.14g}") for name, value in action.items()}))
 
     def _call(self, kind: Any, service: str, **fields: Any) -> Any:
         return self._link.call(kind, f"{self._node}/{service}", **fields)

@@ -13,7 +13,7 @@ from std_srvs.srv import Trigger
 
 from athletic.errors import UserError
 from athletic.ros.node import LATCHED
-from athletic.tuning.ros_link import PATIENCE, Link
+from athletic.tuning.ros_link import Link
 from athletic.tuning.space import Action
 from athletic.tuning.subject import Refused
 from biped_preference.config import BipedConfig
@@ -22,6 +22,8 @@ from biped_preference.graph import ROBOT
 from biped_preference.tuning.gaits import Gaits, gait_for
 
 _POLL = 0.02
+_PATIENCE = 12.0
+"""[s] for each stage of a start, which covers the longest safe stop."""
 _RUNNING = ("standing", "walking")
 
 
@@ -61,7 +63,7 @@ class RobotGaits(Gaits):
 
         def until(condition: Callable[[], object], problem: str) -> None:
             """The condition may also refuse by raising, and is then tried again."""
-            deadline = time.monotonic() + PATIENCE
+            deadline = time.monotonic() + _PATIENCE
             while not halt.is_set():
                 try:
                     if condition():

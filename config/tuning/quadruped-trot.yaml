@@ -1,5 +1,5 @@
 # The quadruped's trot. Keep it walking, from a gamepad or a publisher of cmd_vel, while the trials run.
-node: /controller
+node: /leg_controller
 parameters:
   gaits.trot.period: {min: 0.3, max: 0.5, unit: s}
   gaits.trot.duty: {min: 0.5, max: 0.7}

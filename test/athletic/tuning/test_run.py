@@ -74,7 +74,7 @@ def test_trials_are_set_recorded_stopped_and_undone_and_a_killed_study_resumes(f
     view = call("view")
     a, b = (view["sides"][side]["action"] for side in "ab")
     call("go", turn=view["turn"], side="a")
-    assert [heard(), heard()] == [a, ORIGINAL]
+    assert [heard(), heard()] == [pytest.approx(a), ORIGINAL]
     assert at_rest(call)["sides"]["a"]["outcome"] == "ran for 0.5 s"
     bag = Bag(tmp_path / "fan-trials/001a-1").scan()
     assert bag.counts["/room/speed"] and bag.parameters == a
@@ -83,7 +83,7 @@ def test_trials_are_set_recorded_stopped_and_undone_and_a_killed_study_resumes(f
 
     process = tune(parameters, trial_seconds=600, stop_service="/room/stop")
     call = client(process)
-    assert call("go", turn=view["turn"], side="b")["sides"]["b"]["action"] == heard() == b
+    assert call("go", turn=view["turn"], side="b")["sides"]["b"]["action"] == b == pytest.approx(heard())
     call("stop")
     assert sorted([heard(), heard()], key=str) == ["stop", ORIGINAL]
     at_rest(call)
@@ -91,7 +91,7 @@ def test_trials_are_set_recorded_stopped_and_undone_and_a_killed_study_resumes(f
     call("close")
     assert json.loads(process.communicate()[0])["best"] == b
     exported = yaml.safe_load((tmp_path / "fan-best.yaml").read_text())["/room/fan"]["ros__parameters"]
-    assert exported == b and [type(exported[name]) for name in ORIGINAL] == [float, int]
+    assert exported == pytest.approx(b) and [type(exported[name]) for name in ORIGINAL] == [float, int]
 
 
 def test_a_rejected_value_is_avoided_and_a_signal_restores_the_node(fan, tune):
