@@ -40,8 +40,8 @@ def compiled(function: F) -> F:
 def compilable(function: F) -> F:
     """Leave a function plain Python, for any kind of number, but let compiled code call it too."""
     _fingerprints[function.__module__] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).hexdigest()[:16]
-    return cast(F, register_jitable(function))
+    return register_jitable(function)
 
 
-def _is_callee(value: object) -> bool:
+def _is_callee(value: Any) -> bool:
     return is_jitted(value) or (inspect.isfunction(value) and value.__module__ in _fingerprints)
