@@ -81,7 +81,7 @@ def walk(
         if path and path.suffix.lower() not in suffixes:
             raise UserError(f"{path} must end in {' or '.join(suffixes)}")
     refuse_existing(*filter(None, (portrait, animation)), overwrite=overwrite)
-    from athletic.settings import merge, read_yaml, validate
+    from athletic.settings import merge, read_params, validate
     from biped_preference import walking
     from biped_preference.config import configure
     from biped_preference.gait_file import load_gait
@@ -91,7 +91,9 @@ def walk(
         "controller": controller,
         "sensors": None if seed is None else {"seed": seed},
     }
-    given = merge(*map(read_yaml, params or []), {name: value for name, value in options.items() if value is not None})
+    given = merge(
+        *map(read_params, params or []), {name: value for name, value in options.items() if value is not None}
+    )
     config, loaded = configure(given), load_gait(gait)
     pushes = [validate(walking.Push, {"time": 3.0, "force": push})] if push else []
     result = walking.walk(loaded, steps, config, pushes)

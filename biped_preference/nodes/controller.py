@@ -1,7 +1,7 @@
 """`state` to `joint_commands`. It also serves `gait` and `start`, and tells `active_gait` and `walk_status`."""
 
 import numpy as np
-from std_msgs.msg import Bool, String
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from athletic.errors import UserError
@@ -30,11 +30,11 @@ class ControllerNode(Node):
         self._state = np.zeros((2, len(STATE)))
         self._controller.update(0, self._state)
         self._controller.reset()
-        self._running, self._status = False, ""
+        self._running, self._stop_asked, self._status = False, False, ""
         self._announced: Gait | None = None
 
         self._publish = self.joint_publisher("joint_commands", "command")
-        self._stop = self.create_publisher(Bool, "emergency_stop", 10)
+        self._stop = self.create_client(Trigger, "emergency_stop")
         self._statuses = self.create_publisher(String, "walk_status", LATCHED)
         self._gaits = self.create_publisher(String, "active_gait", LATCHED)
         self.create_subscription(String, "gait", self._gait_offered, 10)
@@ -50,6 +50,7 @@ class ControllerNode(Node):
         else:
             if not was_running:
                 controller.reset()
+                self._stop_asked = False
             if self._config.start and not controller.memory.starting and not stance_problem(self._config, self._state):
                 controller.start()
             fields = controller.update(sample.stamp, self._state)
@@ -57,8 +58,10 @@ class ControllerNode(Node):
             if not with_gains:
                 fields[2] = MotorCommand(*fields).torque(*self._state[:, :4])
             self._publish(sample.stamp, PD_GAINS if with_gains else "", fields[:3].ravel())
-            if controller.fall:
-                self._stop.publish(Bool(data=True))
+            # By the service, since the topic of that name stands for a button that stays pressed.
+            if controller.fall and not self._stop_asked and self._stop.service_is_ready():
+                self._stop_asked = True
+                self._stop.call_async(Trigger.Request())
         self._report()
 
     def _report(self) -> None:

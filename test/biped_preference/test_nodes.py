@@ -61,7 +61,7 @@ def test_start_change_of_gait_fall_and_recovery(ros, gait_path, long_gait):
         offer.publish(String(data=encode_gait(long_gait)))
         status(ros, encode_gait(long_gait), "active_gait")
         status(ros, "fallen")
-        launch.wait_for("damping, because of a fault")
+        launch.wait_for("damping, because of a fault: emergency stop")
         for service in ("reset", "home", "arm"):
             insist(ros, service)
         status(ros, "standing")
