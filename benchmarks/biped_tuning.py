@@ -24,6 +24,7 @@ from biped_preference.walking import walk
 
 SPACE = load_space("amber3m-paper")
 POOL, POOL_SEED, COMPARISONS, WRONG, LONG_WALK = 500, 2021, 25, 0.1, 200
+LAST_RANK = 10
 
 
 def pool():
@@ -62,24 +63,28 @@ def study(config, learner, seed):
     return result | {"scores": scores(result["best"], config), "walks": not long_walk.fell}
 
 
-def as_good(rival, winner):
-    """No rival can make more than all the steps, so for most of them the plain walk can be spared."""
-    if winner.steps == PLAIN_STEPS and rival.speed_changes < winner.speed_changes:
-        return False
-    return Verdict.against(rival, winner) >= 0
+def rank(winner, rivals):
+    """The percentage of the rivals that are at least as good, or infinity beyond `LAST_RANK`, which spares walks."""
+    count = 0
+    for rival in sorted(rivals, key=lambda rival: -rival.speed_changes):
+        if winner.steps == PLAIN_STEPS and rival.speed_changes < winner.speed_changes:
+            break
+        count += Verdict.against(rival, winner) >= 0
+        if 100 * count / len(rivals) > LAST_RANK:
+            return np.inf
+    return 100 * count / len(rivals)
 
 
 def report(learner, results, rivals):
-    """A winner's rank is the share of the pool that is at least as good."""
-    winners = [SimpleNamespace(**result["scores"]) for result in results]
-    ranks = np.array([100 * np.mean([as_good(rival, winner) for rival in rivals]) for winner in winners])
+    ranks = np.array([rank(SimpleNamespace(**result["scores"]), rivals) for result in results])
     walks = np.array([result["walks"] for result in results])
+    rungs = [result["scores"]["speed_changes"] for result in results]
     print(
         f"  {learner:<11} in the top 5% and walks {LONG_WALK} steps: {(walks & (ranks <= 5)).sum()} of {len(ranks)}"
-        f" (walks: {walks.sum()}); rank: median {np.median(ranks):.1f}%, mean {ranks.mean():.1f}"
-        f" ± {ranks.std(ddof=1) / len(ranks) ** 0.5:.1f}%; falls: {np.mean([one['falls'] for one in results]):.1f}"
+        f" (walks: {walks.sum()}); speed-change rungs: {np.mean(rungs):.1f}"
+        f" ± {np.std(rungs, ddof=1) / len(rungs) ** 0.5:.1f}; falls: {np.mean([one['falls'] for one in results]):.1f}"
     )
-    print("    ranks:", *(f"{rank:.1f}" for rank in ranks))
+    print("    ranks in %:", *(f"{one:.1f}" if one <= LAST_RANK else f">{LAST_RANK}" for one in ranks), flush=True)
 
 
 def main():
