@@ -27,8 +27,8 @@ def parse_arguments(arguments: Sequence[str], shorthands: Mapping[str, str] | No
         elif text:
             value = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
             layers.append(nest({name: value}))
-    given = merge(*(_spelt_out(layer, shorthands or {}) for layer in (*files, *layers)))
-    values = {name.lower(): value for name, value in given.items()}
+    spelt_out = (_spelt_out(layer, shorthands or {}) for layer in (*files, *layers))
+    values = {name.lower(): value for name, value in merge(*spelt_out).items()}
     stored = {name.lower() for name, value in merge(*files).items() if value}
     if str(values.get("hardware", "sim")).lower() not in ("sim", "emulated") and stored & {"arm", "home"}:
         raise UserError("a parameter file cannot home or arm real motors; use the services, or home:=true arm:=true")
