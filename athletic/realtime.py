@@ -1,7 +1,8 @@
 """Keeping a control loop on time, and measuring how well that works."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +37,24 @@ def take_priority(priority: int) -> bool:
     return True
 
 
-def may_take_priority(priority: int) -> bool:
-    """Whether `take_priority` would succeed."""
+@contextmanager
+def thread_priority(priority: int) -> Iterator[None]:
+    """Run this thread at a `SCHED_FIFO` priority for a while, or with 0 at none. Raises OSError if not allowed."""
     policy, parameters = os.sched_getscheduler(0), os.sched_getparam(0)
+    os.sched_setscheduler(0, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
     try:
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+        yield
+    finally:
+        os.sched_setscheduler(0, policy, parameters)
+
+
+def may_take_priority(priority: int) -> bool:
+    """Whether the system allows that `SCHED_FIFO` priority."""
+    try:
+        with thread_priority(priority):
+            return priority > 0
     except OSError:
         return False
-    os.sched_setscheduler(0, policy, parameters)
-    return True
 
 
 class Histogram:

@@ -5,10 +5,11 @@ served here, straight from a wait set. All else, such as services, stays with a 
 One lock keeps any two callbacks from running at once.
 """
 
+import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,7 +17,11 @@ from rclpy.callback_groups import CallbackGroup
 from rclpy.executors import ExternalShutdownException, ShutdownException, SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 
+from athletic.realtime import thread_priority
+
 _LONGEST_WAIT = 50_000_000
+_READING_SERVICES = ("/get_parameters", "/describe_parameters", "/list_parameters", "/get_parameter_types")
+"""They change nothing, and for all parameters at once they take many cycles, so the loop does not wait for them."""
 
 
 class Listener(NamedTuple):
@@ -63,6 +68,8 @@ class Executor:
             self._stock.add_node(node)
         self._thread = threading.Thread(target=self._serve_the_rest, daemon=True)
         self._thread.start()
+        # How long [s] the other thread may keep the interpreter from this one.
+        sys.setswitchinterval(0.0005)
 
     def poll(self) -> None:
         """Wait for the next message or timer, and run what is due. Messages come first, in order of subscription."""
@@ -98,13 +105,19 @@ class Executor:
         self._thread.join()
         self._wait_set.destroy_when_not_in_use()
 
+    @contextmanager
+    def _in_turn(self, node: Any) -> Iterator[None]:
+        with self._turnstile, self._lock:
+            self.busy_with = node.member if node else self.busy_with
+            yield
+
     def _serve_the_rest(self) -> None:
         try:
             with suppress(ShutdownException, ExternalShutdownException):
                 while True:
-                    task, _, node = self._stock.wait_for_ready_callbacks()
-                    with self._turnstile, self._lock:
-                        self.busy_with = node.member if node else self.busy_with
+                    task, entity, node = self._stock.wait_for_ready_callbacks()
+                    reading = getattr(entity, "srv_name", "").endswith(_READING_SERVICES)
+                    with thread_priority(0) if reading else self._in_turn(node):
                         task()
                         if error := task.exception():
                             raise error

@@ -13,7 +13,7 @@ from importlib import metadata
 from athletic.clock import Clock, SteadyClock
 from athletic.errors import UserError
 from athletic.paths import cache_folder, config_file
-from athletic.realtime import Histogram, may_take_priority
+from athletic.realtime import Histogram, may_take_priority, thread_priority
 from athletic.ros.isolation import free_domain, isolated_environment, shell_domain
 from hardware_interface.doctor import Finding
 
@@ -36,9 +36,9 @@ def check_computer() -> Iterator[Finding]:
         if urgent
         else Finding("real-time priority", "warning", "not allowed, so other programs can delay the loop", remedy)
     )
-    if urgent:
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_PRIORITY))
-    yield check_timing(SteadyClock())
+    with thread_priority(_PRIORITY if urgent else 0):
+        timing = check_timing(SteadyClock())
+    yield timing
 
 
 def _version(distribution: str) -> str | None:
