@@ -26,12 +26,19 @@ _SPREADSHEET_ERROR = re.compile(r"#[^\s\d.+-]\S+")
 Columns = Mapping[str, Sequence[str]]
 
 
-def read_columns(path: Path, columns: Columns, optional: Collection[str] = ()) -> dict[str, Array]:
+LINE = "#line"
+"""The key under which `read_columns` gives each row's line number, if asked."""
+
+
+def read_columns(
+    path: Path, columns: Columns, optional: Collection[str] = (), words: Columns | None = None, lines: bool = False
+) -> dict[str, Array]:
     """Read the wanted columns, each given with the header names it may have, in order of preference.
 
     The separator, the decimal mark, letter case, column order, empty rows, lines above the header and stated SI units
     do not matter.
     The `optional` columns are left out if the file lacks them, and their empty cells read as NaN.
+    A column in `words` holds one of the words listed for it, which reads as its place in that list.
     """
     if not path.is_file():
         raise UserError(f"{path}: no such file")
@@ -40,11 +47,11 @@ def read_columns(path: Path, columns: Columns, optional: Collection[str] = ()) -
     # Only ASCII names and digits are used, so the encoding of titles and notes is of no consequence.
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         header_line, separator, width, places = _find_header(path, stream, columns, optional)
-        rows = _rows(path, stream, separator, header_line, width, places, optional)
-        table = np.fromiter(rows, dtype=(float, len(places)))
+        rows = _rows(path, stream, separator, header_line, width, places, optional, words or {})
+        table = np.fromiter(rows, dtype=(float, len(places) + 1))
     if not len(table):
         raise UserError(f"{path} has a header but no rows")
-    return dict(zip(places, table.T, strict=True))
+    return dict(zip([*places, LINE] if lines else places, table.T, strict=False))
 
 
 def write_columns(path: Path, columns: Mapping[str, NDArray]) -> None:
@@ -64,6 +71,7 @@ def _find_header(
 ) -> tuple[int, str, int, dict[str, int]]:
     """Its line number, its separator, its number of named cells and the place of each wanted column."""
     best: list[str] = []
+    columns = {key: [_plain_name(name) for name in options] for key, options in columns.items()}
     for number in range(1, MAX_LINES_ABOVE_HEADER + 2):
         line = stream.readline(100_000)
         if "\0" in line:
@@ -94,7 +102,9 @@ def _rows(
     width: int,
     places: Mapping[str, int],
     optional: Collection[str],
+    words: Columns,
 ) -> Iterator[list[float]]:
+    """The wanted cells of each row, and then its line number."""
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     marks: set[str] = set()
     try:
@@ -105,15 +115,18 @@ def _rows(
                 continue
             if len(cells) < width or any(map(str.strip, cells[width:])):
                 raise ValueError(f"{len(cells)} cells under a header of {width}; is the file cut short or edited?")
+            for name, choices in words.items():
+                cells[places[name]] = str(_word(cells[places[name]], name, choices))
             wanted = [cells[place] for place in places.values()]
             text = "".join(wanted)
             marks.update(mark for mark in ".," if mark in text)
             if len(marks) > 1:
                 raise ValueError("numbers use both '.' and ','; save with one decimal mark and no thousands separator")
-            yield [
+            numbers = [
                 np.nan if name in optional and not cell else _number(cell, name)
                 for cell, name in zip(wanted, places, strict=True)
             ]
+            yield [*numbers, header_line + reader.line_num]
     except (ValueError, csv.Error) as error:
         raise UserError(f"{path}, line {header_line + reader.line_num}: {error}") from None
 
@@ -121,6 +134,12 @@ def _rows(
 def _is_comment(cells: list[str], width: int) -> bool:
     """A full row that starts with the like of #N/A or #REF! is data gone wrong, and no comment."""
     return cells[0].startswith("#") and not (len(cells) >= width and _SPREADSHEET_ERROR.fullmatch(cells[0]))
+
+
+def _word(cell: str, column: str, choices: Sequence[str]) -> int:
+    if (word := cell.strip().lower()) not in choices:
+        raise ValueError(f"{column} is {cell!r:.40}; it must be {', '.join(choices[:-1])} or {choices[-1]}")
+    return choices.index(word)
 
 
 def _number(cell: str, column: str) -> float:
