@@ -17,8 +17,8 @@ ROBOT = Robot(
     members=(
         Member("hardware", f"{_NODES}.hardware:PendulumHardware", "lead"),
         Member("estimator", f"{_NODES}.estimator:EstimatorNode"),
-        Member("policy", f"{_NODES}.policy:PolicyNode"),
-        Member("lqr_switch", f"{_NODES}.switch:SwitchNode"),
+        Member("policy", f"{_NODES}.policy:PolicyNode", precedence=1),
+        Member("lqr_switch", f"{_NODES}.switch:SwitchNode", precedence=2),
         Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none"),
         Member("visualiser", f"{_NODES}.visualiser:PendulumVisualiser", "observer"),
         Member("emulator", f"{_NODES}.emulator:PendulumEmulator", "rig", lambda config: config.hardware == "emulated"),

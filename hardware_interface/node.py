@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
-from rclpy.serialization import deserialize_message
+from rclpy.subscription import SubscriptionEventCallbacks
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Bool, Header
 from std_srvs.srv import Trigger
@@ -86,10 +86,11 @@ class HardwareNode(Node):
             self.create_service(Trigger, name, partial(self._serve, name, action))
         # No single subscription hears reliable, best-effort and earlier latched publishers, and misses nothing.
         for qos in (10, NEWEST_ONLY, LATCHED):
-            self.listen("emergency_stop", Bool, self._button, qos)
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            self.create_subscription(Bool, "emergency_stop", self._button, qos, event_callbacks=quiet)
 
-    def _button(self, payload: bytes) -> None:
-        self._pressed = deserialize_message(payload, Bool).data
+    def _button(self, pressed: Bool) -> None:
+        self._pressed = pressed.data
         if self._pressed:
             self._supervisor.trip("emergency stop")
 
@@ -135,6 +136,7 @@ class HardwareNode(Node):
         # If other nodes share this process and one of them hangs, this timer never fires again, but the alarm does.
         signal.setitimer(signal.ITIMER_REAL, 0)
         supervisor, safety = self._supervisor, self._settings.safety
+        self._status.update()
         if self._to_home or self._to_arm:
             self._start_up()
         if not (self._lockstep and supervisor.mode is Mode.ARMED):
@@ -143,7 +145,6 @@ class HardwareNode(Node):
             self._step_if_recorded()
         elif time.monotonic_ns() - self._measured_at > safety.lockstep_timeout * 1e9:
             supervisor.trip(f"stale command: none has come for {safety.lockstep_timeout:g} s")
-        self._status.update()
         if self._settings.duration and supervisor.stopped and (supervisor.fault or self._started is not None):
             self.finish(supervisor.fault)
         if self._settings.processes == "one" and supervisor.mode is not Mode.STANDBY:

@@ -24,7 +24,7 @@ def _group() -> None:
 @app.command()
 def run(
     controller: Annotated[str, typer.Option(help="mpc: the convex MPC, blind.")] = "mpc",
-    speed: Annotated[float, typer.Option(help="Forward, in m/s.")] = 0.5,
+    speed: Annotated[float | None, typer.Option(help="Forward, in m/s. By default 0.5, or 0 to stand.")] = None,
     sideways: Annotated[float, typer.Option(help="To the left, in m/s.")] = 0.0,
     turn: Annotated[float, typer.Option(help="To the left, in rad/s.")] = 0.0,
     terrain: Annotated[str | None, typer.Option(help="flat (the default), slope, rough or stairs.")] = None,
@@ -56,6 +56,8 @@ def run(
     from quadruped_locomotion.trial import Trial
 
     choices = {"terrain": {"kind": terrain} if terrain else {}, **({"gait": gait.lower()} if gait else {})}
+    if speed is None:
+        speed = 0.0 if choices.get("gait") == "stand" else 0.5
     trial = Trial(robot, [read_params(params) if params else {}, choices], (speed, sideways, turn), duration, seed)
     folder.mkdir(parents=True, exist_ok=True)
     log, summary = trial.run()

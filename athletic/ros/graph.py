@@ -37,6 +37,8 @@ class Member:
     """`module:Class` of a `Part`."""
     role: Role = "control"
     when: Callable[[Any], bool] = lambda settings: True
+    precedence: Literal[0, 1, 2] = 0
+    """Added to a control node's priority. Rising along the loop, it lets a message on before its sender tidies up."""
 
 
 class Topic(NamedTuple):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from athletic.ros.executor import Executor
     from athletic.ros.part import Part
 
-_PRIORITY_ABOVE_CONTROL = {"rig": 2, "lead": 1, "control": 0}
+_PRIORITY_ABOVE_CONTROL = {"rig": 4, "lead": 3, "control": 0}
 _LINGER = 0.25
 """[s] that observers and rigs outlive the lead, to see the last of it."""
 _FROZEN = 1.0
@@ -110,7 +110,9 @@ class NodeProcess:
             # Counted by domain, so that simulations which run side by side take different cores.
             pin_to_core(int(os.environ["ROS_DOMAIN_ID"]) + 1 if settings.simulated else 0, background=observer)
         if urgent and not observer:
-            take_priority(settings.priority + max(_PRIORITY_ABOVE_CONTROL[role] for role in self._roles))
+            take_priority(
+                settings.priority + max(_PRIORITY_ABOVE_CONTROL[m.role] + m.precedence for m in self._members)
+            )
         return self._executor.poll if self._executor else parts[0].poll
 
     def _spin(self, parts: "list[Part]", poll: Callable[[], None]) -> None:

@@ -46,7 +46,8 @@ class VisualiserNode(Node):
         self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
         self._tf = transform_publisher(self)
-        self.joint_subscription("joint_states", "state", lambda sample: setattr(self, "_sample", sample))
+        # It repeats the last measurement, and sending it here delays no command, as sending joint_states would.
+        self.joint_subscription("applied_commands", "command", lambda sample: setattr(self, "_sample", sample))
         self.every(1 / _FRAME_RATE, self._draw)
 
     def markers(self, joints: Sample) -> list[Marker]:

@@ -38,7 +38,7 @@ def tune(
     if robot and operator == "simulated":
         raise UserError("--robot needs a person, who says go and can press stop")
     require_libraries()
-    from athletic.settings import merge, read_yaml
+    from athletic.settings import merge, read_params
     from athletic.tuning import conduct
     from athletic.tuning.space import load_space
     from biped_preference.config import configure
@@ -47,7 +47,7 @@ def tune(
 
     ranges = load_space(space)
     check_space(ranges)
-    config = configure(merge(*map(read_yaml, params or []), {"feet": feet} if feet else {}))
+    config = configure(merge(*map(read_params, params or []), {"feet": feet} if feet else {}))
     options = conduct.Options(study, comparisons, blind, learner, seed, out, overwrite)
     with ExitStack() as stack:
         subject = Gaits(config)

@@ -44,6 +44,20 @@ def _solution(action: gait.Action) -> Solution:
     return solve_gait(action)
 
 
+_WHAT_SHAPES_A_WALK = {
+    "feet",
+    "controller",
+    "plant",
+    "gains",
+    "lean_gain",
+    "bandwidth",
+    "sensors",
+    "joints",
+    "push_off",
+}
+"""A study resumes only with the same values of these, so that all its answers are about one robot."""
+
+
 class Gaits(Subject):
     noun = "gait"
     suffix = ".json"
@@ -52,7 +66,7 @@ class Gaits(Subject):
         self.config = config
 
     def identity(self) -> dict[str, Any]:
-        plant = self.config.model_dump(mode="json", include={"feet", "controller", "plant"})
+        plant = self.config.model_dump(mode="json", include=_WHAT_SHAPES_A_WALK)
         return {"robot": "biped", "live": self.live, **plant}
 
     def prepare(self, action: Action) -> None:

@@ -24,6 +24,8 @@ from biped_preference.tuning.gaits import Gaits, gait_for
 _POLL = 0.02
 _PATIENCE = 12.0
 """[s] for each stage of a start, which covers the longest safe stop."""
+_PROMPT = 1.0
+"""[s] within which a real robot must arm or start, so that it never moves long after Go."""
 _RUNNING = ("standing", "walking")
 
 
@@ -61,9 +63,9 @@ class RobotGaits(Gaits):
     def execute(self, action: Action, recording: Path, halt: Event) -> str:
         text = encode_gait(gait_for(action))
 
-        def until(condition: Callable[[], object], problem: str) -> None:
+        def until(condition: Callable[[], object], problem: str, patience: float = _PATIENCE) -> None:
             """The condition may also refuse by raising, and is then tried again."""
-            deadline = time.monotonic() + _PATIENCE
+            deadline = time.monotonic() + patience
             while not halt.is_set():
                 try:
                     if condition():
@@ -78,20 +80,20 @@ class RobotGaits(Gaits):
         until(self._diagnostics.is_set, "the hardware node does not report its state")
         until(lambda: self._status and self._offer.get_subscription_count(), "the controller node does not answer")
         self._check_real_robot()
+        self._fell, prompt = False, _PATIENCE if self._hardware == "sim" else _PROMPT
         try:
             ready = self._hardware != "sim" and self._status == "standing"
             if not ready:
                 self._link.trigger("disarm")
                 until(lambda: self._granted("reset") and self._status not in _RUNNING, "the robot did not stop")
-                self._fell = False
             if self._hardware == "sim":
                 self._link.trigger("home")
             self._offer.publish(String(data=text))
             until(lambda: self._active == text, "the controller did not take the gait")
             with self._link.recording(recording, action):
-                until(lambda: ready or self._granted("arm"), "")
+                until(lambda: ready or self._granted("arm"), "", prompt)
                 until(lambda: self._status in _RUNNING, "the robot did not stand")
-                until(lambda: self._status != "standing" or self._granted("start"), "")
+                until(lambda: self._status != "standing" or self._granted("start"), "", prompt)
                 return self._watch(halt)
         finally:
             self.stop()
@@ -122,5 +124,8 @@ class RobotGaits(Gaits):
     def _diagnosed(self, report: DiagnosticArray) -> None:
         for status in report.status:
             if status.name == self._link.node.resolve_topic_name("hardware"):
-                self._fault = status.message if status.level == DiagnosticStatus.ERROR else ""
+                fault = status.message if status.level == DiagnosticStatus.ERROR else ""
+                if self._fault and not fault:
+                    self._fell = False  # The operator has reset it, so the next fault is a new one.
+                self._fault = fault
                 self._diagnostics.set()

@@ -1,4 +1,5 @@
 # The quadruped's trot. Keep it walking, from a gamepad or a publisher of cmd_vel, while the trials run.
+# Stop lays the robot down: call its stand_up service before the next trial.
 node: /leg_controller
 parameters:
   gaits.trot.period: {min: 0.3, max: 0.5, unit: s}
@@ -6,5 +7,5 @@ parameters:
   controller.swing_height: {min: 0.05, max: 0.14, unit: m}
   controller.landing_speed: {min: 0.2, max: 0.9, unit: m/s}
 trial_seconds: 10
-stop_service: /emergency_stop
+stop_service: /lie_down
 record: [/joint_states]

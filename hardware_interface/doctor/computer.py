@@ -18,7 +18,7 @@ from athletic.ros.isolation import free_domain, isolated_environment, shell_doma
 from hardware_interface.doctor import Finding
 
 _PERIOD = 0.002
-_PRIORITY = 62
+_PRIORITY = 64
 _REINSTALL = 'in the athletic checkout, run pip install ".[{}]"'
 _START_A_NODE = (
     "import rclpy, diagnostic_msgs.msg, sensor_msgs.msg, std_srvs.srv, trajectory_msgs.msg, visualization_msgs.msg;"

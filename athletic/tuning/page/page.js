@@ -56,7 +56,8 @@ const stop = () => call("stop", {}).then(() => say("Stopped."), (error) => say(`
 function enable() {
   if (!view) return;
   const waiting = busy || Boolean(view.running);
-  all("main button").forEach((button) => (button.disabled = waiting));
+  // An open list would swallow the keys that stop the robot.
+  all("main button, main select").forEach((control) => (control.disabled = waiting));
   all("[data-choice]").forEach((button) => {
     const fell = (side) => [`${side}_fell`, "both_fell"].includes(button.dataset.choice);
     button.disabled ||= !view.sides.a || (view.live && SIDES.some((side) => !view.sides[side].outcome && !fell(side)));
@@ -172,12 +173,15 @@ document.addEventListener("keydown", (event) => {
     if (!event.repeat) stop();
     return;
   }
+  // In a list, keys choose an entry: a rating of 2 must not press Go.
+  if (event.target.closest("select")) return;
   const button = event.key.toLowerCase() in KEYS && $(KEYS[event.key.toLowerCase()]);
   if (button && button.offsetParent && !(event.repeat || event.ctrlKey || event.metaKey || event.altKey)) {
     event.preventDefault();
     button.click();
   }
 });
+document.addEventListener("change", (event) => event.target.blur());
 // After a restart on the same port, only the secret in the address changes, which does not reload a page.
 window.addEventListener("hashchange", () => location.reload());
 

@@ -100,10 +100,14 @@ def test_the_robot_runs_only_on_go_and_space_stops_it(serve, lamp, page):
     question = tuner.advance()
     page.goto(address)
     expect(page.locator("[data-choice=a]")).to_be_disabled()
+    expect(page.locator("#b .go")).to_be_enabled()
+    page.press("#a .rating", "2")
+    expect(page.locator("#a .rating")).to_have_value("2")
     assert not lamp.log
     for side in "ab":
         page.click(f"#{side} .go")
         expect(page.locator(f"#{side} .outcome")).to_have_text("running…")
+        expect(page.locator("#a .rating")).to_be_disabled()
         page.keyboard.press("Space") if side == "a" else page.click("#stop")
         expect(page.locator(f"#{side} .outcome")).to_have_text("stopped")
     page.click("[data-choice=a]")

@@ -67,7 +67,7 @@ def test_trials_on_a_running_graph(ros, tmp_path):
     from biped_preference.gait_file import decode_gait
     from biped_preference.tuning.robot import RobotGaits
 
-    from launching import PATIENT, Launch, call, receive
+    from launching import DEADLINE, PATIENT, Launch, call, receive
 
     def status(*wanted):
         return receive(ros, String, "walk_status", LATCHED, lambda text: text.data.startswith(wanted))
@@ -92,8 +92,7 @@ def test_trials_on_a_running_graph(ros, tmp_path):
         # A real robot keeps a fault that the study did not cause.
         robot._hardware = "can"
         call(ros, "emergency_stop")
-        while not robot._fault:
-            Event().wait(0.01)
+        assert any(robot._fault or Event().wait(0.01) for _ in range(100 * DEADLINE))
         with pytest.raises(UserError, match="call its reset service"):
             robot.execute(BRISK, tmp_path / "third", Event())
 
