@@ -104,6 +104,3 @@ class Node(Part, rclpy.node.Node):
             callback(sample)
 
         self.listen(topic, message_class, receive, self.stream_qos)
-
-    def close(self) -> None:
-        self.destroy_node()

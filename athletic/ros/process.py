@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _PRIORITY_ABOVE_CONTROL = {"rig": 4, "lead": 3, "control": 0}
 _LINGER = 0.25
 """[s] that observers and rigs outlive the lead, to see the last of it."""
+_TEARDOWN_TIME = 5.0
 _FROZEN = 1.0
 """[s] after a signal at which a control node that is still in its callback is pulled out of it."""
 
@@ -42,6 +43,7 @@ class NodeProcess:
         self._building = self._members[0].name
         self._executor: Executor | None = None
         self._built = self._asked_to_stop = False
+        self._teardown = ExitStack()
 
     def run(self) -> int:
         """Build the parts, run them until they finish or a signal comes, and close them. Returns the exit status."""
@@ -49,6 +51,14 @@ class NodeProcess:
             signal.signal(number, self._signalled)
         if "lead" in self._roles:
             self._folder.claim_lead()
+        with self._teardown:
+            status = self._run_parts()
+            # All that matters is done. The middleware, which very rarely hangs while it shuts down, gets a deadline.
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.setitimer(signal.ITIMER_REAL, _TEARDOWN_TIME)
+        return status
+
+    def _run_parts(self) -> int:
         parts: list[Part] = []
         try:
             with suppress(SystemExit), ExitStack() as closing:
@@ -87,7 +97,7 @@ class NodeProcess:
 
         settings = load(self._robot.configure)(self._plan["settings"])
         if self._roles != {"rig"}:
-            start_ros(closing)
+            start_ros(self._teardown)
         # Shutting down is heavy work, which must not hold up whatever else is still running in real time.
         closing.callback(take_priority, 0)
         # The lead comes last, so that it is the first to be closed.
@@ -99,6 +109,8 @@ class NodeProcess:
             from athletic.ros.executor import Executor
 
             self._executor = Executor(parts)
+            for node in parts:
+                self._teardown.callback(node.destroy_node)  # type: ignore[attr-defined]
             closing.callback(self._executor.close)
         self._built = True
         # A full collection of all that was imported would stall the loop for many cycles.

@@ -43,6 +43,8 @@ class Session(ExitStack):
     def exited(self, process: Process, status: int) -> None:
         """Take note that a process has ended; `stopping` then says whether the others must."""
         outcome = self.folder.outcome(process.name)
+        if status == -signal.SIGALRM:
+            status = 0  # It had finished, and cut short a shutdown of the middleware that hung.
         how = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"ended with status {status}"
         what = (
             f"the {process.name} node" if len(process.members) < 2 else f"the process of {', '.join(process.members)}"
