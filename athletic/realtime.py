@@ -25,23 +25,22 @@ def pin_to_core(number: int, background: bool = False) -> None:
             os.sched_setaffinity(thread, {cores[number % len(cores)]})
 
 
-def take_priority(priority: int) -> bool:
-    """Move every thread of this process to `SCHED_FIFO`, or with 0 back; say whether the system allows it."""
-    policy = os.SCHED_FIFO if priority else os.SCHED_OTHER
-    try:
-        for thread in _threads():
-            with suppress(ProcessLookupError):
-                os.sched_setscheduler(thread, policy, os.sched_param(priority))
-    except OSError:
-        return False
-    return True
+def _schedule(thread: int, priority: int) -> None:
+    os.sched_setscheduler(thread, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
+
+
+def take_priority(priority: int) -> None:
+    """Move every thread of this process to `SCHED_FIFO`, or with 0 back, where the system allows it."""
+    for thread in _threads():
+        with suppress(OSError):
+            _schedule(thread, priority)
 
 
 @contextmanager
 def thread_priority(priority: int) -> Iterator[None]:
     """Run this thread at a `SCHED_FIFO` priority for a while, or with 0 at none. Raises OSError if not allowed."""
     policy, parameters = os.sched_getscheduler(0), os.sched_getparam(0)
-    os.sched_setscheduler(0, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
+    _schedule(0, priority)
     try:
         yield
     finally:

@@ -1,6 +1,6 @@
 """The biped's graph, which both runners read."""
 
-from athletic.ros.graph import Member, Robot, Topic
+from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
 
 _NODES = "biped_preference.nodes"
 _STATE, _COMMAND, _TEXT = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory", "std_msgs/msg/String"
@@ -21,7 +21,7 @@ ROBOT = Robot(
         Member("hardware", f"{_NODES}.hardware:BipedHardware", "lead"),
         Member("estimator", f"{_NODES}.estimator:EstimatorNode"),
         Member("controller", f"{_NODES}.controller:ControllerNode"),
-        Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none"),
+        RECORDER,
         Member("visualiser", f"{_NODES}.visualiser:BipedVisualiser", "observer"),
     ),
     recorded=(
@@ -31,8 +31,7 @@ ROBOT = Robot(
         Topic("applied_commands", _COMMAND),
         Topic("active_gait", _TEXT, "latched"),
         Topic("walk_status", _TEXT, "latched"),
-        Topic("robot_description", _TEXT, "latched"),
-        Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
+        *COMMON_TOPICS,
     ),
     rviz_view="biped/view.rviz",
 )

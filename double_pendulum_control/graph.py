@@ -1,6 +1,6 @@
 """The pendulum's graph, which both runners read."""
 
-from athletic.ros.graph import Member, Robot, Topic
+from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
 
 _NODES = "double_pendulum_control.nodes"
 _STATE, _COMMAND = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
@@ -19,7 +19,7 @@ ROBOT = Robot(
         Member("estimator", f"{_NODES}.estimator:EstimatorNode"),
         Member("policy", f"{_NODES}.policy:PolicyNode", precedence=1),
         Member("lqr_switch", f"{_NODES}.switch:SwitchNode", precedence=2),
-        Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none"),
+        RECORDER,
         Member("visualiser", f"{_NODES}.visualiser:PendulumVisualiser", "observer"),
         Member("emulator", f"{_NODES}.emulator:PendulumEmulator", "rig", lambda config: config.hardware == "emulated"),
     ),
@@ -30,8 +30,7 @@ ROBOT = Robot(
         Topic("joint_commands", _COMMAND),
         Topic("applied_commands", _COMMAND),
         Topic("active_controller", "std_msgs/msg/String", "latched"),
-        Topic("robot_description", "std_msgs/msg/String", "latched"),
-        Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
+        *COMMON_TOPICS,
     ),
     rviz_view="pendulum/view.rviz",
 )

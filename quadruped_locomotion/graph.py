@@ -1,6 +1,6 @@
 """The quadruped's graph, which both runners read."""
 
-from athletic.ros.graph import Member, Robot, Topic
+from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
 
 _NODES = "quadruped_locomotion.nodes"
 _STATE, _TRAJECTORY = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
@@ -29,7 +29,7 @@ ROBOT = Robot(
         Member("estimator", f"{_NODES}.estimator:EstimatorNode"),
         Member("mpc_planner", f"{_NODES}.planner:PlannerNode"),
         Member("leg_controller", f"{_NODES}.leg_controller:LegControllerNode"),
-        Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none"),
+        RECORDER,
         Member("visualiser", f"{_NODES}.visualiser:QuadrupedVisualiser", "observer"),
         Member("viewer", f"{_NODES}.viewer:ViewerNode", "observer", lambda config: config.viewer),
         Member("keyboard", f"{_NODES}.keyboard:KeyboardNode", "observer", lambda config: config.keyboard),
@@ -51,8 +51,7 @@ ROBOT = Robot(
         Topic("body_pose", "geometry_msgs/msg/PoseStamped", "sparse"),
         Topic("footholds", "trajectory_msgs/msg/MultiDOFJointTrajectory", "sparse"),
         Topic("mode", "std_msgs/msg/String", "latched"),
-        Topic("robot_description", "std_msgs/msg/String", "latched"),
-        Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
+        *COMMON_TOPICS,
     ),
     rviz_view="quadruped/view.rviz",
 )

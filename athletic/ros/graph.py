@@ -48,6 +48,14 @@ class Topic(NamedTuple):
     """A stream has a stamped message in every control cycle. A sparse topic is sent like one, but only at times."""
 
 
+RECORDER = Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none")
+COMMON_TOPICS = (
+    Topic("robot_description", "std_msgs/msg/String", "latched"),
+    Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
+)
+"""What the visualiser and the hardware node of every robot publish besides its own topics."""
+
+
 @dataclass(frozen=True)
 class Robot:
     name: str
