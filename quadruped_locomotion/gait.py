@@ -38,7 +38,7 @@ def advance_gait(w: Walker, foot_force: Array, dt: float) -> bool:
     if commanded or dot(vector(w.pace), vector(w.pace)) > 1e-12 or dot(drift, drift) > CALM_SPEED**2:
         w.calm_since = now
     # One more cycle after coming to rest puts the feet square under the body.
-    steps = gait.duty < 1 and now < w.calm_since + gait.period
+    steps = gait.duty < 1 and now + INSTANT < w.calm_since + gait.period
     if steps and not w.stepping and not airborne:
         for leg in range(4):
             w.lifts_at[leg] = now + (gait.lift[leg] + 0.1) * gait.period

@@ -20,7 +20,7 @@ from athletic.vectors import (
     rotation,
     vector,
 )
-from quadruped_locomotion.gait import advance_gait, write_request
+from quadruped_locomotion.gait import INSTANT, advance_gait, write_request
 from quadruped_locomotion.kinematics import pose_legs
 from quadruped_locomotion.messages import CLOCK_RESET, HORIZON, Estimate, Legs, Plan
 from quadruped_locomotion.reference import fit_ground, follow_command, learn_load
@@ -73,7 +73,7 @@ def control(w: Walker, legs: Legs, estimate: Estimate) -> bool:
         changed = advance_gait(w, legs.foot_force, dt)
         fit_ground(w, dt)
         learn_load(w, dt)
-        if changed or w.time - w.requested_at > s.plan_period - 1e-4:
+        if changed or w.time - w.requested_at > s.plan_period - INSTANT:
             write_request(w, legs.stamp)
             w.has_request, w.requested_at = True, w.time
         drive_legs(w, legs.stamp)
@@ -119,7 +119,7 @@ def _look_ahead(w: Walker, legs: Legs, estimate: Estimate, ahead: float) -> None
 
 @compiled
 def _next_mode(w: Walker, legs: Legs) -> int:
-    s, mode, done = w.settings, w.mode, w.time - w.mode_since >= w.settings.posture_time
+    s, mode, done = w.settings, w.mode, w.time + INSTANT - w.mode_since >= w.settings.posture_time
     if mode == Mode.FALLEN or (mode == Mode.RESTING and not w.wants_up):
         return mode
     collapsed = mode == Mode.ACTIVE and w.position[2] - w.ground[2] < 0.3 * w.body.height
