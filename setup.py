@@ -37,6 +37,7 @@ setup(
         "pyyaml>=6",
         "rich>=13",
         "rosbags>=0.11",
+        "safetensors>=0.4",
         "scipy>=1.11",
         "typer>=0.16",
         "zstandard>=0.19",
@@ -51,6 +52,7 @@ setup(
         "can": ["python-can>=4.5", "pyserial>=3.5"],
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
+        "train": ["gymnasium>=1.0", "tensorboardX>=2.6", "torch>=2.4"],
         "unitree": ["cyclonedds>=11"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "playwright", "psutil", "pytest", "ruff", "types-PyYAML"],
     },

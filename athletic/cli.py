@@ -4,7 +4,9 @@ Modules that define subcommands import numerical libraries inside the command, t
 """
 
 import json
+from collections.abc import Mapping
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,6 +15,8 @@ from athletic.errors import plain_errors
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 OverwriteFlag = Annotated[bool, typer.Option("--overwrite", help="Replace existing results.")]
+OutOption = Annotated[Path | None, typer.Option(help="Folder for the results. Default: a new one below ./runs.")]
+SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of all that is random.")]
 
 
 def command_group(summary: str) -> typer.Typer:
@@ -25,6 +29,15 @@ def command_group(summary: str) -> typer.Typer:
 def print_json(document: Any) -> None:
     """Print strict JSON."""
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_figures(figures: Mapping[str, Any], as_json: bool) -> None:
+    """Print named results as JSON, or one to a line."""
+    if as_json:
+        print_json(figures)
+        return
+    for name, value in figures.items():
+        print(f"{name.replace('_', ' ') + ':':20}{round(value, 3) if isinstance(value, float) else value}")
 
 
 def build() -> typer.Typer:

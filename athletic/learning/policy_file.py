@@ -1,0 +1,59 @@
+"""What training exports: weights that numpy or numba can run, and what they are for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat
+
+from athletic.errors import UserError
+from athletic.learning.storage import Arrays, read_arrays, write_arrays
+from athletic.settings import Settings, validate
+
+SUFFIX = ".safetensors"
+MAX_BYTES = 200e6
+
+
+class PolicyInfo(Settings):
+    method: str
+    """The learner, such as sac."""
+    form: str
+    """How the arrays turn an observation into an action."""
+    robot: str
+    """Or the ID of a Gymnasium environment."""
+    mechanism: dict[str, float] = Field(default_factory=dict)
+    """The parameters of the robot that it was made for."""
+    observation: list[str]
+    action: list[str]
+    rate: NonNegativeFloat
+    """Decisions per second in training; 0 if the task does not say."""
+    command: str
+    seed: int
+    details: dict[str, Any] = Field(default_factory=dict)
+    """Whatever else the learner wants to put on record."""
+
+
+@dataclass(frozen=True)
+class PolicyFile:
+    info: PolicyInfo
+    arrays: Arrays
+
+    def write(self, path: Path) -> None:
+        self._check_finite(path)
+        write_arrays(path, "policy", self.arrays, self.info.model_dump())
+
+    @classmethod
+    def read(cls, path: Path) -> "PolicyFile":
+        arrays, description = read_arrays(path, "policy", MAX_BYTES)
+        try:
+            policy = cls(validate(PolicyInfo, description), arrays)
+        except UserError as error:
+            raise UserError(f"{path} does not describe its policy: {error}") from None
+        policy._check_finite(path)
+        return policy
+
+    def _check_finite(self, path: Path) -> None:
+        for name, array in self.arrays.items():
+            if not np.isfinite(array).all():
+                raise UserError(f"{path}: the policy's {name} holds NaN or infinity")
