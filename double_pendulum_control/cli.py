@@ -2,28 +2,23 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
+from athletic.cli import JsonFlag, OutOption, OverwriteFlag, command_group, print_json
 from athletic.errors import UserError
 from athletic.paths import dated_folder, refuse_existing
+from double_pendulum_control.benchmark.cli import leaderboard, robustness
 from double_pendulum_control.identification.cli import identify
+from double_pendulum_control.options import ControllerOption, ParamsOption, RobotOption, RulesOption, given_settings
+from double_pendulum_control.training.cli import app as train
 
 if TYPE_CHECKING:
     from double_pendulum_control.config import PendulumConfig
     from double_pendulum_control.trajectory import Trajectory
 
-app = command_group("Swing up, score and identify the double pendulum.")
-
-RobotOption = Annotated[str | None, typer.Option(help="acrobot or pendubot.")]
-RulesOption = Annotated[
-    str | None, typer.Option(help="2023, 2024, 2023-hardware or 2024-hardware; to score, also 2025.")
-]
-ControllerOption = Annotated[str | None, typer.Option(help="tvlqr, excite, package.module:Class or file.py:Class.")]
-ParamsOption = Annotated[list[Path] | None, typer.Option(help="A YAML parameter file; may be repeated.")]
-OutOption = Annotated[Path | None, typer.Option(help="Folder for the results. Default: a new one below ./runs.")]
+app = command_group("Swing up, score, train and identify the double pendulum.")
 
 
 @app.command()
@@ -42,13 +37,13 @@ def run(
     from double_pendulum_control.config import configure
     from double_pendulum_control.controllers import check_controller
 
-    given = _given(
+    given = given_settings(
         params, robot=robot, controller=controller, rules=rules, sensors=None if seed is None else {"seed": seed}
     )
     config = configure(given)
     if config.hardware != "sim":
         raise UserError(f"run only simulates; for hardware {config.hardware}, use athletic launch pendulum")
-    check_controller(config.controller)
+    check_controller(config)
     out = out or dated_folder(config.robot)
     files = {"trajectory": out / "trajectory.csv", "plot": out / "plot.png"}
     files |= {"animation": out / "animation.gif"} if animation else {}
@@ -95,7 +90,7 @@ def score(
     from double_pendulum_control.benchmark.scoring import mean_score
     from double_pendulum_control.benchmark.stored_runs import score_stored
 
-    given = _given(params, robot=robot, rules=rules)
+    given = given_settings(params, robot=robot, rules=rules)
     scored = [entry for path in runs for entry in score_stored(path, given)]
     boards = {(entry.robot, entry.rules) for entry in scored}
     if len(boards) > 1:
@@ -113,13 +108,10 @@ def score(
     print(describe(result, label, *boards.pop()))
 
 
+app.command()(robustness)
+app.command()(leaderboard)
 app.command()(identify)
-
-
-def _given(files: list[Path] | None, **options: Any) -> dict[str, Any]:
-    from athletic.settings import merge, read_params
-
-    return merge(*map(read_params, files or []), {name: value for name, value in options.items() if value is not None})
+app.add_typer(train, name="train")
 
 
 def _present(trajectory: "Trajectory", config: "PendulumConfig", files: dict[str, Path], as_json: bool) -> None:

@@ -20,43 +20,65 @@ class Estimator:
         self._variance = np.repeat([position, sensors.velocity_noise**2], 2) + _LEAST_VARIANCE
         self._noise = (config.estimator.torque_noise, config.estimator.timing_noise)
         self._constants = Plant(config.model).constants
-        self._state, self._covariance = np.zeros(4), np.zeros((4, 4))
-        self._in_flight = np.zeros((round(sensors.delay / PERIOD), 2))
-        self._stamp = 0
+        self._delay = round(sensors.delay / PERIOD)
+        self.reset()
         self.update(0, np.zeros(6))
         self.reset()
 
     @property
     def predicts(self) -> bool:
         """Whether there is a delay to bridge, for which `sent` must be called each cycle."""
-        return len(self._in_flight) > 0
+        return self._delay > 0
 
-    def reset(self) -> None:
-        """Forget all measurements and commands."""
+    def reset(self, count: int = 1) -> None:
+        """Forget all measurements and commands, and get ready for `count` runs side by side."""
         self._stamp = -(2**62)
-        self._in_flight[:] = 0.0
+        self._states, self._covariances = np.zeros((count, 4)), np.zeros((count, 4, 4))
+        self._in_flight = np.zeros((count, self._delay, 2))
 
     def sent(self, torque: Array) -> None:
         """Note a torque that has gone to the motors, and whose effect the sensors have yet to show."""
-        self._in_flight[:-1] = self._in_flight[1:]
-        self._in_flight[-1:] = torque
+        if self._delay:
+            self._in_flight[:, :-1] = self._in_flight[:, 1:]
+            self._in_flight[:, -1] = torque
 
     def update(self, stamp: int, reading: Array) -> Array:
         """The state at the moment when the next command will take effect.
 
         `reading` is the measured state followed by the torque that acted up to it, and `stamp` is in nanoseconds.
         """
+        return self.update_all(stamp, reading[None])[0]
+
+    def update_all(self, stamp: int, readings: Array) -> Array:
+        """`update`, with one row for each run."""
         elapsed, self._stamp = (stamp - self._stamp) / 1e9, stamp
-        return _filter(
+        return _filter_all(
             self._constants,
-            self._state,
-            self._covariance,
-            reading,
+            self._states,
+            self._covariances,
+            readings,
             elapsed,
             self._variance,
             self._noise,
             self._in_flight,
         )
+
+
+@compiled
+def _filter_all(
+    p: Array,
+    states: Array,
+    covariances: Array,
+    readings: Array,
+    elapsed: float,
+    variance: Array,
+    noise: tuple[float, float],
+    in_flight: Array,
+) -> Array:
+    estimates = np.empty_like(states)
+    for i in range(len(states)):
+        estimates[i] = _filter(p, states[i], covariances[i], readings[i], elapsed, variance, noise, in_flight[i])
+    return estimates
 
 
 @compiled

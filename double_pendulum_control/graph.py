@@ -9,7 +9,7 @@ ROBOT = Robot(
     name="pendulum",
     arguments={
         "robot": "acrobot (default) or pendubot",
-        "controller": "tvlqr (default), excite, package.module:Class or file.py:Class",
+        "controller": "tvlqr (default), sac, dqn, mcpilco, excite, a policy file, or your own: file.py:Class",
         "rules": "2023 (default), 2024, 2023-hardware (default on motors) or 2024-hardware; they choose the mechanism",
     },
     configure="double_pendulum_control.config:configure",

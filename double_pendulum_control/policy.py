@@ -1,11 +1,13 @@
 """A controller made ready for the control loop."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from athletic.arrays import Array
 from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.controllers import controller_class
+from double_pendulum_control.controllers import BatchController, controller_class
 
 
 class Policy:
@@ -18,20 +20,33 @@ class Policy:
             self._controller = kind(config.model_copy(update={"plant": config.model}))
         except TypeError as error:
             raise UserError(f"cannot create {self._name} from the configuration: {error}") from None
+        self.batches = isinstance(self._controller, BatchController)
+        """Whether it can do several runs side by side."""
         self._start: int | None = None
         self.reset()
         self.torque(0, np.zeros(4))
         self.reset()
 
-    def reset(self) -> None:
+    def reset(self, count: int = 1) -> None:
+        """Get ready for `count` runs."""
         self._start = None
-        self._controller.reset()
+        controller = self._controller
+        if isinstance(controller, BatchController):
+            controller.reset(count)
+            self._torques: Callable[[float, Array], Array] = controller.torques
+        else:
+            controller.reset()
+            self._torques = lambda time, states: np.asarray([controller.torque(time, states[0])], dtype=float)
 
     def torque(self, stamp: int, state: Array) -> Array:
         """For the state that carries `stamp` (nanoseconds)."""
+        return self.torques(stamp, state[None])[0]
+
+    def torques(self, stamp: int, states: Array) -> Array:
+        """`torque`, with one row for each run."""
         if self._start is None:
             self._start = stamp
-        torque = np.asarray(self._controller.torque((stamp - self._start) / 1e9, state.copy()), dtype=float)
-        if torque.shape != (2,):
-            raise UserError(f"{self._name} must return two torques (shoulder, elbow), not shape {torque.shape}")
-        return torque
+        torques = self._torques((stamp - self._start) / 1e9, states.copy())
+        if torques.shape != (len(states), 2):
+            raise UserError(f"{self._name} must return two torques (shoulder, elbow), not shape {torques.shape[1:]}")
+        return torques

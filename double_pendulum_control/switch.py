@@ -5,42 +5,67 @@ import math
 import numpy as np
 
 from athletic.arrays import Array
+from athletic.compiled import compiled
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers.regulator import Regulator, regulate
 from double_pendulum_control.plant import PERIOD
+
+_BALANCING, _JUMP, _LAST = range(3)
 
 
 class LqrSwitch:
     """Passes the policy's torque on, except inside the LQR's region of attraction."""
 
     def __init__(self, config: PendulumConfig) -> None:
-        self._regulator = Regulator(config)
-        self.level = self._regulator.attraction_level() if config.switch.enabled else 0.0
+        self.regulator = Regulator(config)
+        self.level = self.regulator.attraction_level() if config.switch.enabled else 0.0
         """The region is `e'Pe < level`."""
-        self._entry = config.switch.entry * self.level
-        self._fade = math.exp(-PERIOD / config.switch.blend_time) if config.switch.blend_time else 0.0
+        self.entry = config.switch.entry * self.level
+        fade = math.exp(-PERIOD / config.switch.blend_time) if config.switch.blend_time else 0.0
         # The fading jump is a disturbance to the LQR, so only a small one is smoothed.
-        self._max_jump = 0.05 * config.max_torque
-        self._driven = config.driven
+        rule = (self.level, self.entry, fade, 0.05 * config.max_torque)
+        self._arguments = (self.regulator.gain, self.regulator.cost_to_go, rule, config.driven)
         self.reset()
         self.torque(np.zeros(4), np.zeros(2))
 
-    def reset(self) -> None:
-        self.balancing = False
-        self._jump = self._last = 0.0
+    def reset(self, count: int = 1) -> None:
+        """Get ready for `count` runs side by side."""
+        self._memory = np.zeros((count, 3))
+
+    @property
+    def balancing(self) -> bool:
+        """Whether the LQR is in charge, in every run."""
+        return 0.0 not in self._memory[:, _BALANCING].tolist()
 
     def torque(self, state: Array, proposed: Array) -> Array:
         """The torque to apply, given the one that the policy proposes in this state."""
-        q1, q2, w1, w2 = state.tolist()
-        balance, level = regulate(self._regulator.gain, self._regulator.cost_to_go, (q1, q2, w1, w2))
-        u1, u2 = proposed.tolist()
+        return self.torques(state[None], proposed[None])[0]
+
+    def torques(self, states: Array, proposed: Array) -> Array:
+        """`torque`, with one row for each run."""
+        return _switch(*self._arguments, self._memory, states, proposed)
+
+
+@compiled
+def _switch(
+    gain: Array,
+    cost_to_go: Array,
+    rule: tuple[float, float, float, float],
+    driven: int,
+    memory: Array,
+    states: Array,
+    proposed: Array,
+) -> Array:
+    leave, enter, fade, max_jump = rule
+    torques = proposed.copy()
+    for i, run in enumerate(memory):
+        balance, level = regulate(gain, cost_to_go, (states[i, 0], states[i, 1], states[i, 2], states[i, 3]))
         # A broken policy must reach the hardware node, which stops the robot, and not hide behind the LQR.
-        if level >= (self.level if self.balancing else self._entry) or not math.isfinite(u1 + u2):
-            self.balancing, self._last = False, (u1, u2)[self._driven]
-            return proposed
-        if not self.balancing:
-            self.balancing, self._jump = True, min(max(self._last - balance, -self._max_jump), self._max_jump)
-        self._jump *= self._fade
-        torque = np.zeros(2)
-        torque[self._driven] = balance + self._jump
-        return torque
+        if level >= (leave if run[_BALANCING] else enter) or not math.isfinite(proposed[i, 0] + proposed[i, 1]):
+            run[_BALANCING], run[_LAST] = 0.0, proposed[i, driven]
+            continue
+        if not run[_BALANCING]:
+            run[_BALANCING], run[_JUMP] = 1.0, min(max(run[_LAST] - balance, -max_jump), max_jump)
+        run[_JUMP] *= fade
+        torques[i, driven], torques[i, 1 - driven] = balance + run[_JUMP], 0.0
+    return torques

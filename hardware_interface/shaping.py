@@ -26,14 +26,15 @@ class CommandShaper:
         self.gains = {name: (zero + gains.kp, zero + gains.kd) for name, gains in settings.gains.items()}
         self.limp = MotorCommand.damping(zero)
 
-    def shape(self, position: Array, velocity: Array, effort: Array, gains: str, now: Measurement) -> MotorCommand:
-        """`gains` names a configured set; with "", the command is pure torque.
-
-        Friction is cancelled for the requested velocity, since the measured one is late and too coarse near rest.
-        """
+    def effort(self, velocity: Array, effort: Array) -> Array:
+        """Friction is cancelled for the requested velocity, since the measured one is late and too coarse near rest."""
         if self._compensates:
             effort = effort + self._dry * np.arctan(_FRICTION_SHARPNESS * velocity) + self._viscous * velocity
-        effort = np.minimum(np.maximum(effort, -self._limit), self._limit)
+        return np.minimum(np.maximum(effort, -self._limit), self._limit)
+
+    def shape(self, position: Array, velocity: Array, effort: Array, gains: str, now: Measurement) -> MotorCommand:
+        """`gains` names a configured set; with "", the command is pure torque."""
+        effort = self.effort(velocity, effort)
         if not gains:
             zero = self.limp.effort
             return MotorCommand(zero, zero, effort, zero, zero)

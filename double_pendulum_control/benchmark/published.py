@@ -1,6 +1,8 @@
-"""Performance scores (Acrobot, Pendubot) on the RealAIGym leaderboards of September 2025."""
+"""Scores (Acrobot, Pendubot) on the RealAIGym leaderboards of September 2025."""
 
-PUBLISHED: dict[str, dict[str, tuple[float | None, float | None]]] = {
+Table = dict[str, dict[str, tuple[float | None, float | None]]]
+
+PUBLISHED: Table = {
     "2023": {
         "MC-PILCO": (0.869, 0.891),
         "SAC + LQR": (0.811, 0.876),
@@ -37,9 +39,30 @@ PUBLISHED: dict[str, dict[str, tuple[float | None, float | None]]] = {
         "MC-PILCO": (0.484, 0.591),
     },
 }
+PUBLISHED_ROBUSTNESS: Table = {
+    "2023": {
+        "MC-PILCO": (0.595, 0.852),
+        "SAC + LQR": (0.820, 0.896),
+        "DQN + LQR": (None, 0.226),
+        "iLQR + TVLQR": (0.861, 0.950),
+        "iLQR plan with its own gains": (0.298, 0.592),
+        "iLQR plan tracked by MPC": (0.685, 0.860),
+        "iLQR MPC without a plan": (0.089, 0.200),
+        "Energy shaping": (0.503, 0.117),
+    },
+    "2024": {
+        "History SAC": (0.751, 0.770),
+        "AR-EAPO": (0.727, 0.913),
+        "EvolSAC": (0.687, 0.786),
+        "iLQR + TVLQR": (0.607, 0.767),
+        "MC-PILCO": (0.241, 0.614),
+        "iLQR plan with its own gains": (0.138, 0.255),
+        "iLQR plan tracked by MPC": (0.343, 0.674),
+    },
+}
 
 
-def published_scores(rules: str, robot: str) -> dict[str, float]:
+def published_scores(rules: str, robot: str, table: Table = PUBLISHED) -> dict[str, float]:
     """The entries for one robot."""
     column = ("acrobot", "pendubot").index(robot)
-    return {name: value for name, scores in PUBLISHED[rules].items() if (value := scores[column]) is not None}
+    return {name: value for name, scores in table.get(rules, {}).items() if (value := scores[column]) is not None}

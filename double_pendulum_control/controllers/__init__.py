@@ -3,6 +3,7 @@
 import importlib
 import runpy
 import sys
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -12,7 +13,14 @@ from athletic.errors import UserError, unknown
 if TYPE_CHECKING:
     from double_pendulum_control.config import PendulumConfig
 
-BUILT_IN = {"tvlqr": f"{__name__}.tvlqr:Tvlqr", "excite": f"{__name__}.excite:Excite"}
+SHIPPED = ("sac", "dqn", "mcpilco")
+"""The learners whose policies come with the package."""
+_LEARNED = f"{__name__}.learned:Learned"
+BUILT_IN = {
+    "tvlqr": f"{__name__}.tvlqr:Tvlqr",
+    **dict.fromkeys(SHIPPED, _LEARNED),
+    "excite": f"{__name__}.excite:Excite",
+}
 
 
 class Controller(Protocol):
@@ -26,19 +34,38 @@ class Controller(Protocol):
         """`(u1, u2)` in N m, for the state `(q1, q2, w1, w2)` at `time` seconds into the run."""
 
 
-def check_controller(name: str) -> None:
-    """Refuse a name that leads to no controller, without the cost of loading a built-in one."""
-    if name.lower() not in BUILT_IN:
-        controller_class(name)
+class BatchController(ABC):
+    """A controller that can do many runs side by side, which makes the robustness sweeps several times faster."""
+
+    @abstractmethod
+    def reset(self, count: int = 1) -> None:
+        """Get ready for `count` new runs."""
+
+    @abstractmethod
+    def torques(self, time: float, states: Array) -> Array:
+        """(count, 2) for states (count, 4)."""
+
+    def torque(self, time: float, state: Array) -> Array:
+        return self.torques(time, state[None])[0]
+
+
+def check_controller(config: "PendulumConfig") -> None:
+    """Refuse a name that leads to no controller or to an unfit policy, without the cost of loading a built-in one."""
+    if _source(config.controller) == _LEARNED:
+        from double_pendulum_control.controllers.policy_files import load_policy
+
+        load_policy(config)
+    elif config.controller.lower() not in BUILT_IN:
+        controller_class(config.controller)
 
 
 def controller_class(name: str) -> type[Controller]:
-    """The class behind a built-in name, `package.module:Class` or `path/to/file.py:Class`."""
-    source, _, attribute = BUILT_IN.get(name.lower(), name).rpartition(":")
+    """The class behind a built-in name, a policy's path, `package.module:Class` or `path/to/file.py:Class`."""
+    source, _, attribute = _source(name).rpartition(":")
     if not source and "." in name and not name.endswith(".py"):
         source, _, attribute = name.rpartition(".")
     if not source:
-        raise unknown("controller", name, [*BUILT_IN, "package.module:Class", "file.py:Class"])
+        raise unknown("controller", name, [*BUILT_IN, "policy.safetensors", "package.module:Class", "file.py:Class"])
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
@@ -54,3 +81,8 @@ def controller_class(name: str) -> type[Controller]:
         if not callable(getattr(classes[attribute], method, None)):
             raise UserError(f"{name} is not a controller: it has no method {method}()")
     return classes[attribute]
+
+
+def _source(name: str) -> str:
+    is_policy = name.lower().endswith(".safetensors") or (not name.endswith(".py") and Path(name).expanduser().exists())
+    return BUILT_IN.get(name.lower(), _LEARNED if is_policy else name)

@@ -6,17 +6,16 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.control.lqr import tvlqr
 from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.controllers import BatchController
 from double_pendulum_control.controllers.planner import plan_swing_up
 from double_pendulum_control.controllers.regulator import Regulator
 from double_pendulum_control.plant import GOAL, PERIOD, wrap
 
 _LOST = 1.5
 """With an angle this far [rad] from the plan, the attempt is given up."""
-_AT_REST = np.array([0.1, 0.1, 0.5, 0.5])
-_NEARLY_DOWN = np.array([1.0, 1.0, 6.0, 6.0])
 
 
-class Tvlqr:
+class Tvlqr(BatchController):
     """After a fall it brings the pendulum to rest, hanging, and starts the plan again."""
 
     def __init__(self, config: PendulumConfig) -> None:
@@ -25,37 +24,47 @@ class Tvlqr:
         jacobians = top.jacobians(self.plan.states, self.plan.torques)
         gains = tvlqr(jacobians, top.state_cost, top.torque_cost, top.cost_to_go)[:, 0]
         # One row per control period: state, torque, gain. The last row holds the top.
-        self._schedule = np.vstack(
+        schedule = np.vstack(
             [np.column_stack([self.plan.states[:-1], self.plan.torques, gains]), [*GOAL, 0.0, *top.gain]]
         )
-        self._hanging = np.array([0.0] * 5 + [*Regulator(config, np.zeros(4)).gain])
-        self._driven, self._limit = config.driven, config.max_torque
+        hanging = np.array([0.0] * 5 + [*Regulator(config, np.zeros(4)).gain])
         # As much braking as the lightest motion of the mechanism takes through a delay of several periods.
-        self._braking = config.model.least_inertia() / (4 * PERIOD + 2 * config.sensors.delay) / 2
+        braking = config.model.least_inertia() / (4 * PERIOD + 2 * config.sensors.delay) / 2
+        self._arguments = (schedule, hanging, braking, config.driven, config.max_torque)
         self.reset()
 
-    def reset(self) -> None:
-        self._start: float | None = 0.0
+    def reset(self, count: int = 1) -> None:
+        self._starts = np.zeros(count)
+        """When each run's attempt began; NaN while it settles."""
 
-    def torque(self, time: float, state: Array) -> Array:
-        if self._start is not None:
-            row = self._schedule[min(round((time - self._start) / PERIOD), len(self._schedule) - 1)]
-            driven, distance = _track(row, state)
-            if distance > _LOST:
-                self._start = None
-        if self._start is None:
-            driven = self._settle(time, state)
-        torque = np.zeros(2)
-        torque[self._driven] = min(max(driven, -self._limit), self._limit)
-        return torque
+    def torques(self, time: float, states: Array) -> Array:
+        return _torques(*self._arguments, self._starts, time, states)
 
-    def _settle(self, time: float, state: Array) -> float:
-        error = np.abs([wrap(state[0]), wrap(state[1]), state[2], state[3]])
-        if (error < _AT_REST).all():
-            self._start = time
-        if (error < _NEARLY_DOWN).all():
-            return _track(self._hanging, state)[0]
-        return -self._braking * state[2 + self._driven]
+
+@compiled
+def _torques(
+    schedule: Array,
+    hanging: Array,
+    braking: float,
+    driven: int,
+    limit: float,
+    starts: Array,
+    time: float,
+    states: Array,
+) -> Array:
+    torques = np.zeros((len(states), 2))
+    for i, state in enumerate(states):
+        torque, distance = 0.0, np.inf
+        if not np.isnan(starts[i]):
+            torque, distance = _track(schedule[min(round((time - starts[i]) / PERIOD), len(schedule) - 1)], state)
+        if distance > _LOST:
+            torque, angle = _track(hanging, state)
+            speed = max(abs(state[2]), abs(state[3]))
+            starts[i] = time if angle < 0.1 and speed < 0.5 else np.nan
+            if angle >= 1 or speed >= 6:
+                torque = -braking * state[2 + driven]
+        torques[i, driven] = min(max(torque, -limit), limit)
+    return torques
 
 
 @compiled

@@ -7,5 +7,5 @@ from hardware_interface.connect import check_libraries
 
 def preflight(config: PendulumConfig) -> None:
     """Refuse a launch that could only fail."""
-    check_controller(config.controller)
+    check_controller(config)
     check_libraries(config)

@@ -108,7 +108,7 @@ def test_the_switch_hands_back_and_hides_no_nan(top):
     switch.reset()
     assert switch.torque(3 * GOAL, proposed).tolist() != proposed.tolist()
     assert np.isnan(switch.torque(GOAL, proposed * np.nan)).all()
-    assert switch.torque(GOAL / 2, proposed) is proposed
+    assert switch.torque(GOAL / 2, proposed).tolist() == proposed.tolist()
     assert not switch.balancing
 
 

@@ -1,0 +1,86 @@
+"""Finding the policy that `controller` names, and refusing one that was made for something else."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from athletic.errors import UserError
+from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo
+from athletic.paths import config_file
+from athletic.settings import validate
+from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.controllers import SHIPPED
+from double_pendulum_control.controllers.forms import FORMS
+from double_pendulum_control.model import JOINTS, Model
+
+TOLERANCE = 0.1
+"""By this share, the inertias and weights of `model` may differ from those that a policy was made for."""
+
+_TERMS = ("shoulder inertia", "coupling inertia", "elbow inertia", "m2 l1 r2", "m1 r1 + m2 l1", "m2 r2")
+
+
+class UnfitPolicy(UserError):
+    """The policy is sound, but for another robot or mechanism."""
+
+
+def describe_policy(config: PendulumConfig, form: str, **rest: Any) -> PolicyInfo:
+    """For a policy that has been trained for this robot. `rest` holds the other fields of `PolicyInfo`."""
+    return PolicyInfo(
+        form=form, robot=config.robot, mechanism=config.model.model_dump(), **_layout(config, form), **rest
+    )
+
+
+def load_policy(config: PendulumConfig) -> PolicyFile:
+    """From a file, from a training's folder, or the shipped one of that name which suits the mechanism."""
+    name = config.controller
+    if name.lower() not in SHIPPED:
+        path = Path(name).expanduser()
+        return _checked(path / f"policy{SUFFIX}" if path.is_dir() else path, config)
+    shipped = sorted(config_file("pendulum").glob(f"policies/{name.lower()}-{config.robot}-*{SUFFIX}"))
+    for path in shipped:
+        try:
+            return _checked(path, config)
+        except UnfitPolicy:
+            continue
+    mechanisms = " and ".join(path.stem.rpartition("-")[2] for path in shipped)
+    raise UnfitPolicy(
+        f"{name} is shipped for the {config.robot} on {mechanisms}, but this mechanism differs; "
+        f"make a policy for it with: athletic pendulum train {name.lower()}"
+    )
+
+
+def _checked(path: Path, config: PendulumConfig) -> PolicyFile:
+    policy = PolicyFile.read(path)
+    info = policy.info
+    if info.robot != config.robot:
+        raise UnfitPolicy(f"{path} is a policy for {info.robot:.60}, not for the {config.robot}")
+    if info.form not in FORMS:
+        raise UserError(f"{path} holds a policy of the form {info.form!r:.60}, which the pendulum cannot run")
+    for part, expected in _layout(config, info.form).items():
+        if getattr(info, part) != expected:
+            raise UserError(f"{path} has another {part} layout: {getattr(info, part)!s:.200}, not {expected}")
+    try:
+        FORMS[info.form].check(policy.arrays)
+        made_for = _terms(validate(Model, info.mechanism, "mechanism"))
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+    for (term, theirs), ours in zip(made_for.items(), _terms(config.model).values(), strict=True):
+        if not np.isclose(ours, theirs, rtol=TOLERANCE, atol=0):
+            raise UnfitPolicy(
+                f"{path} is for another mechanism: its {term} is {theirs:.4g}, and this model's is {ours:.4g}. "
+                "Give the rules and parameters that it was trained with, or train again"
+            )
+    return policy
+
+
+def _layout(config: PendulumConfig, form: str) -> dict[str, Any]:
+    return {"observation": list(FORMS[form].OBSERVATION), "action": [f"{JOINTS[config.driven]} torque"]}
+
+
+def _terms(model: Model) -> Mapping[str, float]:
+    """All that the motion depends on, but for friction, which the hardware node cancels."""
+    scale = model.gravity / 9.81
+    weights = (scale * (model.m1 * model.r1 + model.m2 * model.l1), scale * model.m2 * model.r2)
+    return dict(zip(_TERMS, (*model.inertia_terms(), *weights), strict=True))
