@@ -68,8 +68,10 @@ setup(
             "launch = athletic.ros.runner:launch",
             "pendulum = double_pendulum_control.cli:app",
             "quadruped = quadruped_locomotion.cli:app",
+            "train = athletic.learning.cli:app",
             "tune = athletic.tuning.cli:app",
         ],
+        "athletic.environments": ["pendulum = double_pendulum_control.training.environments:register"],
         "athletic.robots": [
             "biped = biped_preference.graph:ROBOT",
             "pendulum = double_pendulum_control.graph:ROBOT",

@@ -16,6 +16,7 @@ from athletic.errors import plain_errors
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 OverwriteFlag = Annotated[bool, typer.Option("--overwrite", help="Replace existing results.")]
 OutOption = Annotated[Path | None, typer.Option(help="Folder for the results. Default: a new one below ./runs.")]
+ParamsOption = Annotated[list[Path] | None, typer.Option(help="A YAML parameter file; may be repeated.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of all that is random.")]
 
 
@@ -24,6 +25,13 @@ def command_group(summary: str) -> typer.Typer:
     return typer.Typer(
         help=summary, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
+
+
+def given_settings(files: list[Path] | None, **options: Any) -> dict[str, Any]:
+    """The parameter files' settings, and over them the options that were given."""
+    from athletic.settings import merge, read_params
+
+    return merge(*map(read_params, files or []), {name: value for name, value in options.items() if value is not None})
 
 
 def print_json(document: Any) -> None:

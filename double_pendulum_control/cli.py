@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OutOption, OverwriteFlag, command_group, print_json
+from athletic.cli import JsonFlag, OutOption, OverwriteFlag, ParamsOption, command_group, given_settings, print_json
 from athletic.errors import UserError
 from athletic.paths import dated_folder, refuse_existing
 from double_pendulum_control.benchmark.cli import leaderboard, robustness
 from double_pendulum_control.identification.cli import identify
-from double_pendulum_control.options import ControllerOption, ParamsOption, RobotOption, RulesOption, given_settings
+from double_pendulum_control.options import ControllerOption, RobotOption, RulesOption
 from double_pendulum_control.training.cli import app as train
 
 if TYPE_CHECKING:

@@ -37,6 +37,11 @@ class LqrSwitch:
         """Whether the LQR is in charge, in every run."""
         return 0.0 not in self._memory[:, _BALANCING].tolist()
 
+    @property
+    def in_charge(self) -> list[bool]:
+        """`balancing`, for each run."""
+        return (self._memory[:, _BALANCING] > 0).tolist()
+
     def torque(self, state: Array, proposed: Array) -> Array:
         """The torque to apply, given the one that the policy proposes in this state."""
         return self.torques(state[None], proposed[None])[0]

@@ -5,15 +5,28 @@ from typing import Annotated
 
 import typer
 
-from athletic.errors import UserError
+from athletic.errors import UserError, require
 
 RunOption = Annotated[
     Path | None,
     typer.Option("--out", help="The training's folder; an unfinished one resumes. Default: a new one below ./runs."),
 ]
+StepsOption = Annotated[int | None, typer.Option(min=1, help="How many steps of the environment to learn from.")]
 DeviceOption = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
 BagOption = Annotated[list[Path] | None, typer.Option("--from-bag", metavar="BAG...", help="Learn from recordings.")]
 MoreBags = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
+
+
+def require_training() -> None:
+    """Call this before importing a learner."""
+    for library in ("torch", "gymnasium", "tensorboardX"):
+        require(library, "train")
+
+
+def spelled_out(params: list[Path] | None, **options: object) -> list[object]:
+    """The options that were given, as words for a policy's record of its command. Files lose their folders."""
+    pairs = [*(("params", file.name) for file in params or []), *options.items()]
+    return [word for name, value in pairs if value is not None for word in (f"--{name}", value)]
 
 
 def all_bags(flagged: list[Path] | None, following: list[Path] | None) -> list[Path]:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OutOption, OverwriteFlag, SeedOption, print_json
+from athletic.cli import JsonFlag, OutOption, OverwriteFlag, ParamsOption, SeedOption, given_settings, print_json
 from athletic.paths import dated_folder, refuse_existing
-from double_pendulum_control.options import ControllerOption, ParamsOption, RobotOption, given_settings
+from double_pendulum_control.options import ControllerOption, RobotOption
 
 
 def robustness(

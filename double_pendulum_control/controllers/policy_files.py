@@ -51,6 +51,14 @@ def load_policy(config: PendulumConfig) -> PolicyFile:
     )
 
 
+def mechanism_difference(other: Model, model: Model) -> str:
+    """The first way in which the other moves unlike the model, in words; empty if there is none."""
+    for (term, theirs), ours in zip(_terms(other).items(), _terms(model).values(), strict=True):
+        if not np.isclose(ours, theirs, rtol=TOLERANCE, atol=0):
+            return f"its {term} is {theirs:.4g}, and this model's is {ours:.4g}"
+    return ""
+
+
 def _checked(path: Path, config: PendulumConfig) -> PolicyFile:
     policy = PolicyFile.read(path)
     info = policy.info
@@ -63,15 +71,14 @@ def _checked(path: Path, config: PendulumConfig) -> PolicyFile:
             raise UserError(f"{path} has another {part} layout: {getattr(info, part)!s:.200}, not {expected}")
     try:
         FORMS[info.form].check(policy.arrays)
-        made_for = _terms(validate(Model, info.mechanism, "mechanism"))
+        made_for = validate(Model, info.mechanism, "mechanism")
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    for (term, theirs), ours in zip(made_for.items(), _terms(config.model).values(), strict=True):
-        if not np.isclose(ours, theirs, rtol=TOLERANCE, atol=0):
-            raise UnfitPolicy(
-                f"{path} is for another mechanism: its {term} is {theirs:.4g}, and this model's is {ours:.4g}. "
-                "Give the rules and parameters that it was trained with, or train again"
-            )
+    if difference := mechanism_difference(made_for, config.model):
+        raise UnfitPolicy(
+            f"{path} is for another mechanism: {difference}. "
+            "Give the rules and parameters that it was trained with, or train again"
+        )
     return policy
 
 

@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from athletic.cli import print_figures
-from athletic.errors import UserError, require
+from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun, training_run
 from athletic.paths import config_file, dated_folder
+from athletic.recording.reader import read_parameters
 from athletic.settings import Settings, merge, read_yaml, validate
 from double_pendulum_control.benchmark.episode import run_episode
 from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import PendulumConfig, configure
-from double_pendulum_control.controllers.policy_files import describe_policy
+from double_pendulum_control.controllers.policy_files import describe_policy, mechanism_difference
+from double_pendulum_control.model import Model
 
 S = TypeVar("S", bound=Settings)
 
@@ -45,6 +47,11 @@ class Request(Generic[S]):
             **self.config.model_dump(exclude={"controller"}),
         }
         return training_run(self.folder, f"{self.method}, {self.config.robot}", configuration)
+
+    def delays(self) -> list[float]:
+        """[s] for each bag, from a measurement to the onset of the command computed from it."""
+        usual = {"sensors": {"delay": self.config.sensors.delay}}
+        return [merge(usual, read_parameters(bag))["sensors"]["delay"] for bag in self.bags]
 
     def export(self, run: TrainingRun, form: str, arrays: Arrays, rate: float, **details: Any) -> None:
         """Write the run's policy file, in place of an earlier one."""
@@ -76,13 +83,11 @@ def request(
     The learner's settings are `config/pendulum/training/METHOD.yaml`, in which a section named after the robot wins,
     and over that the section `training` of `given`. `options` are the command's further words, for the record.
     """
-    for library in ("torch", "gymnasium", "tensorboardX"):
-        require(library, "train")
     given = merge({"training": {}}, given)
     own = given.pop("training")
     if not isinstance(own, Mapping):
         raise UserError(f"bad parameter: training must hold names and values (got {own!r:.60})")
-    config = configure(given)
+    config = _configure(given, bags)
     defaults = read_yaml(config_file(f"pendulum/training/{method}.yaml"))
     by_robot = {robot: defaults.pop(robot, {}) for robot in ("acrobot", "pendubot")}
     settings = validate(kind, merge(defaults, by_robot[config.robot], own), "training")
@@ -90,3 +95,21 @@ def request(
     words += [*options, *(("--from-bag", *(bag.name for bag in bags)) if bags else ())]
     folder = out or dated_folder(f"{method}-{config.robot}")
     return Request(method, config, settings, seed, tuple(bags), folder, shlex.join(map(str, words)))
+
+
+def _configure(given: Mapping[str, Any], bags: Sequence[Path]) -> PendulumConfig:
+    """Unless `given` says otherwise, train for the robot that athletic made these recordings of."""
+    recorded = {bag: found for bag in bags if "model" in (found := read_parameters(bag))}
+    if not recorded:
+        return configure(given)
+    first = next(iter(recorded.values()))
+    choice = {name: first.get(name) for name in ("robot", "rules")}
+    config = configure(merge(choice, given))
+    if "model" in map(str.lower, given):
+        return config
+    if (config.robot, config.rules) == tuple(choice.values()):
+        config = configure(merge(choice, {"model": first["model"]}, given))
+    for bag, parameters in recorded.items():
+        if difference := mechanism_difference(validate(Model, parameters["model"], "model"), config.model):
+            raise UserError(f"{bag} is a recording of another mechanism: {difference}")
+    return config

@@ -4,6 +4,7 @@ from typing import ClassVar, Protocol
 
 from athletic.arrays import Array
 from athletic.learning.storage import Arrays
+from double_pendulum_control.controllers.forms.network import NetworkForm
 
 
 class Form(Protocol):
@@ -23,4 +24,4 @@ class Form(Protocol):
         """(count,) on the driven joint, for states (count, 4). It is called every control period."""
 
 
-FORMS: dict[str, type[Form]] = {}
+FORMS: dict[str, type[Form]] = {"network": NetworkForm}

@@ -1,0 +1,66 @@
+"""SAC or DQN on a Gymnasium environment, from its ID to a policy file."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import SyncVectorEnv
+
+from athletic.learning.device import torch_device
+from athletic.learning.gym_task import Layout, make, returns
+from athletic.learning.off_policy.settings import DqnSettings, SacSettings
+from athletic.learning.off_policy.trainer import Trainer
+from athletic.learning.policy_file import PolicyFile, PolicyInfo
+from athletic.learning.storage import Arrays
+from athletic.learning.training_run import training_run
+from athletic.settings import validate
+
+JUDGED_EPISODES = 10
+REPORTED_EPISODES = 20
+
+
+def train_on(
+    method: str,
+    name: str,
+    given: Mapping[str, Any],
+    seed: int,
+    folder: Path,
+    device: str = "cpu",
+    until: float | None = None,
+    options: Sequence[object] = (),
+) -> dict[str, Any]:
+    """Train, or resume, and give the figures to report. `options` are the command's further words, for the record."""
+    settings = validate(SacSettings, given) if method == "sac" else validate(DqnSettings, given)
+    where = torch_device(device)
+    with closing(make(name)) as environment:
+        layout, step = Layout(environment), getattr(environment.unwrapped, "dt", 0)
+        info = PolicyInfo(
+            method=method,
+            form="network",
+            robot=name,
+            rate=1 / step if step else 0.0,
+            command=shlex.join(map(str, ["athletic", "train", method, "--env", name, "--seed", seed, *options])),
+            seed=seed,
+            details={"training": settings.model_dump()},
+            **layout.names,
+        )
+        # The episodes that choose the best policy are not those on which it is reported.
+        judged, reported = np.split(
+            np.random.default_rng([seed, 1]).choice(2**31, JUDGED_EPISODES + REPORTED_EPISODES, replace=False),
+            [JUDGED_EPISODES],
+        )
+
+        def judge(policy: Arrays) -> float:
+            return float(np.mean(returns(environment, layout.actor(policy), judged.tolist())))
+
+        with closing(SyncVectorEnv([lambda: layout.adapt(make(name))] * settings.environments)) as batch:
+            trainer = Trainer(batch, settings, seed, where)
+            configuration = {"method": method, "env": name, "seed": seed, **settings.model_dump()}
+            with training_run(folder, f"{method}, {name}", configuration) as run:
+                trainer.train(run, judge, lambda policy: PolicyFile(info, policy).write(run.policy), enough=until)
+                figures = {"policy": str(run.policy), "seconds": round(run.seconds, 1), "steps": trainer.step}
+        totals = returns(environment, layout.actor(trainer.best), reported.tolist())
+    return figures | {"mean_return": float(np.mean(totals)), "std_return": float(np.std(totals))}

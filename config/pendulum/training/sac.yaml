@@ -1,0 +1,20 @@
+# `athletic pendulum train sac`. A file given as --params changes these under `training:`; see docs/learning.md.
+environments: 16
+random_steps: 5000
+updates_per_step: 0.0625
+batch: 256
+hidden: [64, 64]
+critic_hidden: [128, 128]
+actor_interval: 2
+learning_rate: 0.003
+final_rate_share: 0.1
+discount: 0.985
+lookahead: 2
+target_smoothing: 0.02
+temperature: 0.01
+evaluation_interval: 40000
+
+acrobot:
+  steps: 800000
+pendubot:
+  steps: 320000

@@ -1,0 +1,54 @@
+"""The swing-up by SAC or DQN, with the LQR to take over at the top."""
+
+from typing import Any
+
+from athletic.learning.device import torch_device
+from athletic.learning.off_policy.settings import DqnSettings, SacSettings
+from athletic.learning.off_policy.trainer import Trainer
+from athletic.learning.storage import Arrays
+from athletic.settings import Settings, flatten
+from double_pendulum_control.plant import PERIOD
+from double_pendulum_control.training.environments import SwingUpBatch
+from double_pendulum_control.training.judge import Judge
+from double_pendulum_control.training.polish import PolishSettings, polish
+from double_pendulum_control.training.recorded import recorded_transitions
+from double_pendulum_control.training.request import Request
+from double_pendulum_control.training.task import SwingUp, TaskSettings
+
+
+class _Stages(Settings):
+    task: TaskSettings = TaskSettings()
+    polish: PolishSettings = PolishSettings()
+
+
+class SacTraining(SacSettings, _Stages):
+    pass
+
+
+class DqnTraining(DqnSettings, _Stages):
+    pass
+
+
+def train(request: Request[Any], device: str, as_json: bool) -> None:
+    settings: SacTraining | DqnTraining = request.settings
+    task = SwingUp(request.config, settings.task, discrete=request.method == "dqn")
+    trainer = Trainer(SwingUpBatch(settings.environments, task), settings, request.seed, torch_device(device))
+    judge, recorded = Judge(task, request.seed), None
+    figures: dict[str, Any] = {}
+    if request.bags:
+        recorded = recorded_transitions(request.bags, task, settings.discount, request.delays())
+        figures["recorded_transitions"] = len(recorded.reward)
+    with request.open() as run:
+
+        def export(layers: Arrays) -> None:
+            request.export(
+                run, "network", layers | task.fixed_arrays(), 1 / PERIOD, decision_period=task.settings.period
+            )
+
+        if "polish" in run.resumed:
+            layers = flatten(run.resumed["best"])
+        else:
+            trainer.train(run, judge.merit, export, recorded)
+            layers = trainer.best
+        polish(run, judge, layers, settings.polish, request.seed, export)
+    request.report(run, as_json, **figures)
