@@ -45,7 +45,7 @@ def terms(model: Model) -> Array:
     return np.array([*model.inertia_terms(), *gravity, model.b1, model.b2, model.cf1, model.cf2])
 
 
-def _windows(signal: Array, weights: Array = _WINDOW) -> Array:
+def windows(signal: Array, weights: Array = _WINDOW) -> Array:
     inner = signal[MARGIN_STEPS:-MARGIN_STEPS]
     return sliding_window_view(inner, len(weights), axis=0)[::HOP_STEPS] @ weights
 
@@ -82,24 +82,24 @@ def _equations(motion: Motion) -> tuple[Array, Array, Array, Array]:
     (q1, q2), (w1, w2) = motion.position.T, motion.velocity.T
 
     def rate(momentum: Array) -> Array:
-        return -_windows(momentum, _SLOPE)
+        return -windows(momentum, _SLOPE)
 
-    time = _windows(motion.time)
-    zero, outer = np.zeros(len(time)), _windows(np.sin(q1 + q2))
-    viscous, dry = _windows(motion.velocity).T, _windows(np.arctan(FRICTION_SHARPNESS * motion.velocity)).T
+    time = windows(motion.time)
+    zero, outer = np.zeros(len(time)), windows(np.sin(q1 + q2))
+    viscous, dry = windows(motion.velocity).T, windows(np.arctan(FRICTION_SHARPNESS * motion.velocity)).T
     by_term = [
         (rate(w1), zero),
         (rate(w2), rate(w1)),
         (zero, rate(w2)),
-        (rate(np.cos(q2) * (2 * w1 + w2)), rate(np.cos(q2) * w1) + _windows(np.sin(q2) * w1 * (w1 + w2))),
-        (_windows(np.sin(q1)), zero),
+        (rate(np.cos(q2) * (2 * w1 + w2)), rate(np.cos(q2) * w1) + windows(np.sin(q2) * w1 * (w1 + w2))),
+        (windows(np.sin(q1)), zero),
         (outer, outer),
         (viscous[0], zero),
         (zero, viscous[1]),
         (dry[0], zero),
         (zero, dry[1]),
     ]
-    sticking = _windows((np.abs(motion.velocity) < STICKING_SPEED).astype(float))
+    sticking = windows((np.abs(motion.velocity) < STICKING_SPEED).astype(float))
     torque = motion.torque()
-    torques = [_windows(np.roll(torque, lag, axis=0)) for lag in range(-MARGIN_STEPS, MARGIN_STEPS + 1)]
+    torques = [windows(np.roll(torque, lag, axis=0)) for lag in range(-MARGIN_STEPS, MARGIN_STEPS + 1)]
     return time, np.transpose(by_term), sticking, np.stack(torques, axis=-1)

@@ -64,7 +64,7 @@ def _from_csv(path: Path) -> list[Motion]:
         return np.column_stack([table[f"{name}{n}"] for n in "12"]) if {f"{name}1", f"{name}2"} <= set(table) else None
 
     position = np.column_stack([table["pos_meas1"], table["pos_meas2"]])
-    return _stretches(path, table["time"] - table["time"][0], position, pair("tau_meas"), pair("tau_con"), 0.0)
+    return stretches(path, table["time"] - table["time"][0], position, pair("tau_meas"), pair("tau_con"), 0.0)
 
 
 def _from_bag(path: Path) -> list[Motion]:
@@ -80,11 +80,11 @@ def _from_bag(path: Path) -> list[Motion]:
     motions = []
     for rows in data.runs():
         measured, commanded = (None if torque is None else torque[rows] for torque in torques)
-        motions += _stretches(path, time[rows], position[rows], measured, commanded, delay)
+        motions += stretches(path, time[rows], position[rows], measured, commanded, delay)
     return motions
 
 
-def _stretches(
+def stretches(
     path: Path, time: Array, position: Array, measured: Array | None, commanded: Array | None, delay: float
 ) -> list[Motion]:
     """A measured torque acted up to its row; a commanded one acts from `delay` after its row."""

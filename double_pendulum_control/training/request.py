@@ -55,9 +55,12 @@ class Request(Generic[S]):
 
     def export(self, run: TrainingRun, form: str, arrays: Arrays, rate: float, **details: Any) -> None:
         """Write the run's policy file, in place of an earlier one."""
+        self.policy_file(form, arrays, rate, **details).write(run.policy)
+
+    def policy_file(self, form: str, arrays: Arrays, rate: float, **details: Any) -> PolicyFile:
         details |= {"rules": self.config.rules, "training": self.settings.model_dump()}
         origin = {"method": self.method, "command": self.command, "seed": self.seed}
-        PolicyFile(describe_policy(self.config, form, rate=rate, details=details, **origin), arrays).write(run.policy)
+        return PolicyFile(describe_policy(self.config, form, rate=rate, details=details, **origin), arrays)
 
     def report(self, run: TrainingRun, as_json: bool, simulate: bool = True, **figures: Any) -> None:
         """Print where the policy is and, if `simulate`, what it scores in one simulated episode."""

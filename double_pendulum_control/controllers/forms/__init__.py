@@ -5,6 +5,7 @@ from typing import ClassVar, Protocol
 from athletic.arrays import Array
 from athletic.learning.storage import Arrays
 from double_pendulum_control.controllers.forms.network import NetworkForm
+from double_pendulum_control.controllers.forms.radial import Radial
 
 
 class Form(Protocol):
@@ -24,4 +25,4 @@ class Form(Protocol):
         """(count,) on the driven joint, for states (count, 4). It is called every control period."""
 
 
-FORMS: dict[str, type[Form]] = {"network": NetworkForm}
+FORMS: dict[str, type[Form]] = {"network": NetworkForm, "radial": Radial}

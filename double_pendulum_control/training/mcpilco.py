@@ -1,0 +1,113 @@
+"""`athletic pendulum train mcpilco`"""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from athletic.errors import UserError
+from athletic.learning.device import computing, torch_device
+from athletic.learning.mcpilco.learner import Learner, Trial
+from athletic.learning.mcpilco.search import SearchSettings
+from athletic.learning.policy_file import SUFFIX
+from athletic.learning.storage import Arrays
+from athletic.learning.training_run import TrainingRun
+from athletic.settings import Settings, merge
+from double_pendulum_control.benchmark.rules import RULES
+from double_pendulum_control.benchmark.scoring import score
+from double_pendulum_control.config import configure
+from double_pendulum_control.identification.motion import STEP, Motion
+from double_pendulum_control.training.mcpilco_graph import check_launch, graph_trial, recorded_motions, trial_motions
+from double_pendulum_control.training.mcpilco_model import fit_dynamics
+from double_pendulum_control.training.mcpilco_problem import SwingUp, TaskSettings
+from double_pendulum_control.training.mcpilco_trials import simulated_trial
+from double_pendulum_control.training.request import Request
+from double_pendulum_control.trajectory import Trajectory
+
+_HOLDING = 1.0
+"""[s] A trial succeeds if the pendulum is up for so long at its end. Less could be a swing through the top."""
+
+
+class McPilcoTraining(Settings):
+    trials: int = Field(ge=1, le=100)
+    """The random ones included."""
+    random_seconds: float = Field(ge=1, le=60)
+    trial_seconds: float = Field(ge=2, le=60)
+    search: SearchSettings
+    task: TaskSettings
+
+
+def train(request: Request[McPilcoTraining], on_robot: bool, device: str, as_json: bool) -> None:
+    """Recordings alone give one search and no trial, unless `on_robot`."""
+    config, offline, device = request.config, bool(request.bags) and not on_robot, str(torch_device(device))
+    if on_robot:
+        check_launch(config)
+    elif config.hardware != "sim" and not offline:
+        raise UserError(f"trials on hardware {config.hardware} go through the nodes; add --on-robot")
+    recorded = [motion for bag in request.bags for motion in recorded_motions(bag)]
+    with computing(threads=1):
+        if offline:
+            fit_dynamics(recorded, device)  # to refuse useless recordings before a folder is made
+        with request.open() as run:
+            robot = Pendulum(request, run, recorded, on_robot, device)
+            learner = Learner(robot, request.settings.search, request.seed, run)
+            learner.learn(0 if offline else request.settings.trials)
+    successes = sum(trial.success for trial in learner.trials)
+    if learner.trials and not successes:
+        print("warning: the pendulum did not stay up in any trial; the policy is the latest one", file=sys.stderr)
+    figures = {
+        "robot_seconds": round(robot.recorded_seconds + learner.robot_seconds, 1),
+        "trials": len(learner.trials),
+        "successful_trials": successes,
+    }
+    request.report(run, as_json, simulate=not (offline or on_robot), **figures)
+
+
+class Pendulum:
+    """A `learner.Robot`. Each trial's policy, and through the graph its recording, are kept in `trials/`."""
+
+    def __init__(
+        self, request: Request[McPilcoTraining], run: TrainingRun, recorded: list[Motion], on_robot: bool, device: str
+    ) -> None:
+        self._request, self._run, self._recorded, self._on_robot, self._device = (
+            request,
+            run,
+            recorded,
+            on_robot,
+            device,
+        )
+        self.recorded_seconds = STEP * sum(len(motion.time) for motion in recorded)
+
+    def trial(self, number: int, policy: Arrays | None) -> Trial:
+        request, settings, place = (
+            self._request,
+            self._request.settings,
+            self._run.folder.resolve() / f"trials/{number}",
+        )
+        seed = {"seed": int(np.random.default_rng([request.seed, number]).integers(2**31))}
+        controller, seconds = "excite", settings.random_seconds
+        if policy:
+            controller, seconds = str(place.with_suffix(SUFFIX)), settings.trial_seconds
+            request.policy_file("radial", policy, 1 / settings.task.dt).write(place.with_suffix(SUFFIX))
+        own = {"controller": controller, "excite": seed, "sensors": seed}
+        given: Mapping[str, Any] = merge(request.config.model_dump(mode="json"), own)
+        config = configure(given)
+        if self._on_robot:
+            motion = graph_trial(given, config, seconds, place, self._run)
+        else:
+            motion = simulated_trial(config, seconds)
+        result = score(motion, config.model, replace(RULES[config.rules], duration=seconds))
+        success = bool(policy) and result.success and result.criteria["swingup_time"] <= seconds - _HOLDING
+        return Trial(asdict(motion), float(motion.time[-1]), success, success * result.score)
+
+    def problem(self, data: list[Arrays]) -> SwingUp:
+        motions = [motion for trial in data for motion in trial_motions(Trajectory(**trial), self._run.folder)]
+        dynamics = fit_dynamics(self._recorded + motions, self._device)
+        return SwingUp(dynamics, self._request.config, self._request.settings.task)
+
+    def export(self, policy: Arrays, robot_seconds: float) -> None:
+        seconds = round(self.recorded_seconds + robot_seconds, 1)
+        self._request.export(self._run, "radial", policy, 1 / self._request.settings.task.dt, robot_seconds=seconds)

@@ -1,0 +1,111 @@
+"""The pendulum's dynamics as a Gaussian process, from motion alone.
+
+The process gives the joints' torques as a function of the motion. One part of its kernel is spanned by the ten terms
+that any two-link arm has, with zero-mean weights. The others are radial basis functions of the state, one part for
+each joint, for what no rigid arm explains: a cable's pull, say. No parameter of the configured model enters.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from athletic.arrays import Array
+from athletic.learning.mcpilco import gp
+from athletic.learning.mcpilco.learner import TooLittleData
+from athletic.learning.mcpilco.radial import basis
+from double_pendulum_control.identification.equations import (
+    HOP_STEPS,
+    MARGIN_STEPS,
+    TERMS,
+    WINDOW_STEPS,
+    equations,
+    windows,
+)
+from double_pendulum_control.identification.motion import STEP, Motion
+
+_RIGID = len(TERMS)
+_PARTS = (0, 0, 0, 0, 1, 1, 2, 2, 3, 3)
+_AMPLITUDES = np.array([0.1, 1.0, 0.01, 0.1, 0.01, 0.01])
+"""First guesses, in SI units, for inertia, weight, viscous and dry friction, and each joint's basis functions."""
+_NOISE = 0.03
+_FUNCTIONS = 24
+_SCALES = np.array([0.8, 0.8, 0.8, 0.8, 0.15, 0.15])
+_NEGLIGIBLE = 0.003
+"""[N m] Basis functions that add less than this, in root mean square, are left out of the rollouts."""
+_LARGEST_DOUBT = 0.1
+"""The standard deviation of an inertia or a weight may be at most this share of its value."""
+_ADVICE = (
+    "the motion does not reveal the pendulum's dynamics: both joints must swing, under torque, "
+    "for several seconds, as with controller:=excite"
+)
+
+
+@dataclass(frozen=True)
+class Dynamics:
+    posterior: gp.Posterior
+    """Over `TERMS`, and then the weights of each joint's basis functions."""
+    centres: Array
+    scales: Array
+    error: float
+    """[N m] The root mean square of the torque that the model leaves unexplained."""
+
+    @property
+    def terms(self) -> Array:
+        return self.posterior.mean[:_RIGID]
+
+
+def is_arm(terms: Array) -> Array:
+    """Whether the terms (10, ...) give a mass matrix that is safely positive in every pose."""
+    a, b, c, h = terms[:4]
+    least = np.minimum((a + 2 * h) * c - (b + h) ** 2, (a - 2 * h) * c - (b - h) ** 2)
+    return (a > 0) & (c > 0) & (least > 0.01 * a * c)
+
+
+def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
+    """Raises `TooLittleData` if the motion does not reveal a pendulum."""
+    if not motions:
+        raise TooLittleData(_ADVICE)
+    table = equations(motions)
+    seen = [np.hstack([np.sin(each.position), np.cos(each.position), each.velocity]) for each in motions]
+    centres = _spread_out(np.vstack(seen)[::HOP_STEPS])
+    scales = np.tile(_SCALES, (len(centres), 1))
+    bells = np.vstack([windows(basis(each, centres, scales)) for each in seen])
+    # A torque that is felt but not commanded stands on the other side of the equation.
+    loose = -np.eye(2)[None, :, :, None] * bells[:, None, None, :]
+    features = np.concatenate([table.regressors, loose.reshape(len(bells), 2, -1)], axis=2)
+    targets = table.torque(_lag(table.regressors, table.torques))
+
+    # Windows overlap, so each counts for less than a sample. Where a joint sticks, its friction is anyone's guess.
+    worth, sticks = np.sqrt(2 * HOP_STEPS / WINDOW_STEPS), table.sticking > 0.3
+    groups = [(sticks[:, joint] == stuck, joint) for joint in range(2) for stuck in (False, True)]
+    sets = [gp.Samples(features[rows, joint], targets[rows, joint]) for rows, joint in groups if rows.any()]
+    parts = np.array([*_PARTS, *[4] * len(centres), *[5] * len(centres)])
+    posterior = gp.fit(sets, parts, _AMPLITUDES, _NOISE, device)
+    posterior = gp.Posterior(posterior.mean, posterior.root / worth, posterior.noise)
+
+    terms, doubt = posterior.mean[:_RIGID], np.linalg.norm(posterior.root[:_RIGID], axis=1)
+    if not is_arm(terms) or (doubt[:6] >= _LARGEST_DOUBT * terms[:6]).any():
+        raise TooLittleData(_ADVICE)
+    error = float(np.sqrt(np.mean((features @ posterior.mean - targets) ** 2)))
+    if np.sqrt(np.mean((features[..., _RIGID:] @ posterior.mean[_RIGID:]) ** 2)) < _NEGLIGIBLE:
+        posterior = gp.Posterior(terms, posterior.root[:_RIGID], posterior.noise)
+        centres, scales = centres[:0], scales[:0]
+    return Dynamics(posterior, centres, scales, error)
+
+
+def _lag(regressors: Array, torques: Array) -> float:
+    """[s] from a command to its effect: the one at which the rigid terms fit best."""
+    features, targets = regressors.reshape(-1, _RIGID), torques.reshape(-1, torques.shape[-1])
+    misfit = ((features @ np.linalg.lstsq(features, targets, rcond=None)[0] - targets) ** 2).sum(axis=0)
+    return (int(misfit.argmin()) - MARGIN_STEPS) * STEP
+
+
+def _spread_out(seen: Array) -> Array:
+    """Observations as far from each other as can be, and none twice."""
+    chosen, distances = [0], np.full(len(seen), np.inf)
+    while len(chosen) < _FUNCTIONS:
+        distances = np.minimum(distances, np.linalg.norm((seen - seen[chosen[-1]]) * _SCALES, axis=1))
+        if distances.max() < 0.3:
+            break
+        chosen.append(int(distances.argmax()))
+    return seen[chosen]
