@@ -23,6 +23,7 @@ PASSIVE_TORQUE_ON_HARDWARE = 0.5
 
 
 class EstimatorSettings(Settings):
+    adapt: bool
     torque_noise: PositiveFloat
     timing_noise: NonNegativeFloat
 

@@ -12,6 +12,13 @@ Robot = Literal["acrobot", "pendubot"]
 DRIVEN_JOINT = {"pendubot": 0, "acrobot": 1}
 
 
+def least_inertia(a: float, b: float, c: float, h: float) -> float:
+    """`Model.least_inertia` from `Model.inertia_terms`. It occurs with the elbow straight or folded."""
+    straight = (a + 2 * h + c) / 2 - (((a + 2 * h - c) / 2) ** 2 + (b + h) ** 2) ** 0.5
+    folded = (a - 2 * h + c) / 2 - (((a - 2 * h - c) / 2) ** 2 + (b - h) ** 2) ** 0.5
+    return min(straight, folded)
+
+
 class Model(Settings):
     """Link 1 hangs from the shoulder and link 2 from the elbow. SI units."""
 
@@ -43,9 +50,8 @@ class Model(Settings):
         return shoulder, self.I2 - gear * rotor, self.I2 + gear**2 * rotor, self.m2 * self.l1 * self.r2
 
     def least_inertia(self) -> float:
-        """The smallest eigenvalue of the mass matrix in any pose; it occurs with the elbow straight or folded."""
-        a, b, c, h = self.inertia_terms()
-        return min((a + 2 * k + c) / 2 - (((a + 2 * k - c) / 2) ** 2 + (b + k) ** 2) ** 0.5 for k in (h, -h))
+        """The smallest eigenvalue of the mass matrix in any pose."""
+        return least_inertia(*self.inertia_terms())
 
     def ideal(self) -> "Model":
         """The same mechanism with no friction and no rotor inertia, as in the simulated benchmarks."""

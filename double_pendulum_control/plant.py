@@ -10,15 +10,19 @@ import math
 import numpy as np
 
 from athletic.arrays import Array
-from athletic.compiled import compiled
-from double_pendulum_control.model import Model
+from athletic.compiled import compilable, compiled
+from double_pendulum_control.model import Model, least_inertia
 
 PERIOD = 0.002
 """The benchmark's time step, and the period of the control loop [s]."""
 GOAL = np.array([math.pi, 0.0, 0.0, 0.0])
 FRICTION_SHARPNESS = 100.0
+TERMS = 10
+"""`Plant.constants` are this many terms, in which the equations are linear, followed by their `stiffness`."""
 
 State = tuple[float, float, float, float]
+
+compilable(least_inertia)
 
 
 @compiled
@@ -60,7 +64,7 @@ def rk4(p: Array, x: State, u1: float, u2: float, dt: float) -> State:
 @compiled
 def advance(p: Array, x: State, u1: float, u2: float, dt: float) -> State:
     """Integrate over `dt`: in one step without friction, as the benchmark does, else in as many as keep it stable."""
-    steps = max(1, math.ceil(dt * p[10]))
+    steps = max(1, math.ceil(dt * p[TERMS]))
     for _ in range(steps):
         x = rk4(p, x, u1, u2, dt / steps)
     return x
@@ -109,13 +113,20 @@ def goal_error(x: State) -> State:
     return wrap(x[0] - math.pi), wrap(x[1]), x[2], x[3]
 
 
+@compilable
+def stiffness(p: Array) -> float:
+    """RK4 steps per second that keep friction stable; infinite if the terms give no valid mass matrix."""
+    # Near rest, dry friction acts as a stiff damper; RK4 follows it for steps up to about 2 / rate.
+    damping = max(p[6] + FRICTION_SHARPNESS * p[8], p[7] + FRICTION_SHARPNESS * p[9], 0.0)
+    inertia = least_inertia(p[0], p[1], p[2], p[3])
+    return damping / inertia / 2 if inertia > 0 else math.inf
+
+
 class Plant:
     """A model made ready for the compiled functions."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        # Near rest, dry friction acts as a stiff damper; RK4 follows it for steps up to about 2 / rate.
-        damping = max(model.b1 + FRICTION_SHARPNESS * model.cf1, model.b2 + FRICTION_SHARPNESS * model.cf2, 0.0)
         self.constants = np.array(
             [
                 *model.inertia_terms(),
@@ -125,9 +136,10 @@ class Plant:
                 model.b2,
                 model.cf1,
                 model.cf2,
-                damping / model.least_inertia() / 2,
+                0.0,
             ]
         )
+        self.constants[TERMS] = stiffness(self.constants)
 
     def step(self, state: Array, torque: Array, dt: float = PERIOD) -> Array:
         """The state after holding `torque` for `dt` seconds."""

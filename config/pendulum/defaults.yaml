@@ -21,6 +21,7 @@ can:
 friction_compensation: 1.1
 
 estimator:
+  adapt: true             # learn the velocities' noise, the delay, the actuator's response and the model
   torque_noise: 0.3       # N m per step, for all that the model does not know
   timing_noise: 0.0       # s, the jitter of the stamps
 

@@ -106,7 +106,7 @@ class Rig:
     def play(self, seconds):
         """Arm, and run the configured controller. Gives the run, with the torque sent and the torque measured."""
         estimator, policy, switch = Estimator(self.config), Policy(self.config), LqrSwitch(self.config)
-        rows, sent = [], []
+        rows, sent, self.estimator = [], [], estimator
 
         def answer(measured):
             state = estimator.update(measured.stamp, measured.values())
