@@ -64,15 +64,15 @@ def mcpilco(
 ) -> None:
     """Policy search on a model learned from trials: in simulation, on the robot, or from recordings alone."""
     require_training()
-    from athletic.ros.planning import parse_arguments
     from athletic.settings import merge
     from double_pendulum_control.training.mcpilco import McPilcoTraining, train
+    from double_pendulum_control.training.mcpilco_graph import launch_settings
     from double_pendulum_control.training.request import request
 
     arguments = [word for word in words or [] if ":=" in word]
     if arguments and not on_robot:
         raise UserError(f"{arguments[0]} is a launch argument, and needs --on-robot")
     bags = all_bags(from_bag, [Path(word) for word in words or [] if ":=" not in word])
-    given = merge(given_settings(params), parse_arguments(arguments), given_settings(None, robot=robot, rules=rules))
+    given = merge(given_settings(params), launch_settings(arguments), given_settings(None, robot=robot, rules=rules))
     options = [*spelled_out(params), *["--on-robot"] * on_robot, *arguments]
     train(request("mcpilco", McPilcoTraining, given, seed, out, bags, options), on_robot, device, as_json)

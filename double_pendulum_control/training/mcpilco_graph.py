@@ -1,7 +1,7 @@
 """Trials through the ROS graph, and recordings as data. As in simulation, the torque is the one that was asked for."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from athletic.paths import atomic
 from athletic.recording.dataset import read_dataset
 from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
+from athletic.ros.planning import parse_arguments
 from athletic.ros.runner import run_graph
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.graph import ROBOT
@@ -23,16 +24,20 @@ from double_pendulum_control.model import JOINTS
 from double_pendulum_control.trajectory import Trajectory, measured_state
 
 
+def launch_settings(arguments: Sequence[str]) -> dict[str, Any]:
+    """From the user's `name:=value` words."""
+    for word in arguments:
+        if word.lower().startswith(("controller:=", "duration:=", "record:=")):
+            raise UserError(f"each trial chooses its own controller, duration and recording; leave out {word}")
+    return parse_arguments(arguments)
+
+
 def check_launch(config: PendulumConfig) -> None:
-    """Refuse settings that are the trials' own to make, or that would start real motors unasked."""
+    """Refuse settings with which real motors would start unasked, or never."""
     if not config.simulated and (config.home or config.arm):
         raise UserError("on real motors each trial waits for you to call home and arm; leave out home:= and arm:=")
     if reason := config.reason_not_to_arm():
         raise UserError(reason)
-    if config.duration or config.record != "auto":
-        raise UserError(
-            "trials are recorded in --out and last training.trial_seconds; leave out record:= and duration:="
-        )
 
 
 def graph_trial(

@@ -25,8 +25,6 @@ _INPUT_UNITS = np.array([1.0, 1.0, 1.0, 1.0, 6.0, 6.0])
 _WEIGHT_UNIT, _STRENGTH_UNIT = 3.0, 0.4
 _SCORED = LANES // 4
 """So many particles follow the model as it was learned, and are scored. The others only have to arrive."""
-_SETTLING = 0.35
-"""[s] A policy's rollouts last this much longer than it took to arrive. Beyond that, failures only add chaos."""
 _DEADLINE = 0.15
 """[s] The time constant with which distance from the top begins to count, towards a rollout's end."""
 _CROWD_URGENCY = 0.4
@@ -55,6 +53,8 @@ class TaskSettings(Settings):
     dt: float = Field(ge=PERIOD, le=0.05)
     horizons: list[Annotated[float, Field(ge=0.2, le=20)]] = Field(min_length=1)
     """[s] that the crowds get in turn to swing up."""
+    settling: float = Field(ge=0.1, le=10)
+    """[s] A policy's rollouts last this much longer than it took to arrive. Beyond that, failures only add chaos."""
     urgency: PositiveFloat
     """The cost of ending far from the top, in units of the score."""
     margin: Share
@@ -99,7 +99,7 @@ class SwingUp:
         errors = np.array([goal_error(tuple(state)) for state in states[:, :4, lane].tolist()])
         outside = np.flatnonzero(np.linalg.norm(errors @ self._goal.region.T, axis=1) > 2)
         own = {name: np.array(crowd[name][..., lane]) for name in ("weights", "strength")}
-        return crowd | own | {"horizon": np.array(outside.max(initial=0) * self._goal.dt + _SETTLING)}
+        return crowd | own | {"horizon": np.array(outside.max(initial=0) * self._goal.dt + self._settings.settling)}
 
     def policy(self, parameters: Parameters) -> Arrays:
         """In the form `Radial`."""

@@ -67,6 +67,7 @@ class Learner:
             self._improve(trials)
 
     def _try(self, policy: Arrays | None) -> None:
+        self._run.checkpoint(self._state)  # Nothing moves once the user has asked to stop.
         trial = self._robot.trial(len(self.trials) + 1, policy)
         self.trials.append(trial)
         if policy and trial.success:

@@ -15,13 +15,17 @@ task:
   functions: 48
   dt: 0.02
   horizons: [1.0, 1.4, 1.8, 1.4, 1.8, 2.4]
-  urgency: 0.1
   margin: 0.8
   spread:
-    inertia: 0.05
-    weight: 0.04
-    viscous_friction: 0.005
-    dry_friction: 0.03
-    torque: 1.0
-    lag: 0.01
-    start: 0.02
+    inertia: 0.08
+    weight: 0.06
+    viscous_friction: 0.008
+    dry_friction: 0.05
+    torque: 1.5
+    lag: 0.015
+    start: 0.03
+
+acrobot:
+  task: {settling: 0.6, urgency: 0.2}
+pendubot:
+  task: {settling: 0.35, urgency: 0.08}
