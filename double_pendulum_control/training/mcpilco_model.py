@@ -1,8 +1,8 @@
 """The pendulum's dynamics as a Gaussian process, from motion alone.
 
 The process gives the joints' torques as a function of the motion. One part of its kernel is spanned by the ten terms
-that any two-link arm has, with zero-mean weights. The others are radial basis functions of the state, one part for
-each joint, for what no rigid arm explains: a cable's pull, say. No parameter of the configured model enters.
+that any two-link arm has, with zero-mean weights. The others are radial basis functions of the pose and of the whole
+state, for each joint. They take up what no rigid arm explains: a cable's pull, say. No configured parameter enters.
 """
 
 from dataclasses import dataclass
@@ -25,11 +25,12 @@ from double_pendulum_control.identification.motion import STEP, Motion
 
 _RIGID = len(TERMS)
 _PARTS = (0, 0, 0, 0, 1, 1, 2, 2, 3, 3)
-_AMPLITUDES = np.array([0.1, 1.0, 0.01, 0.1, 0.01, 0.01])
-"""First guesses, in SI units, for inertia, weight, viscous and dry friction, and each joint's basis functions."""
+_AMPLITUDES = np.array([0.1, 1.0, 0.01, 0.1, 0.01, 0.01, 0.01, 0.01])
+"""First guesses, in SI units, for inertia, weight, viscous and dry friction, and the parts with basis functions."""
 _NOISE = 0.03
-_FUNCTIONS = 24
-_SCALES = np.array([0.8, 0.8, 0.8, 0.8, 0.15, 0.15])
+_FUNCTIONS = 14
+_SCALES = np.array([[0.7, 0.7, 0.7, 0.7, 0.0, 0.0], [0.6, 0.6, 0.6, 0.6, 0.12, 0.12]])
+"""Of the functions of the pose, and of those of the whole state. Each kind has up to `_FUNCTIONS`."""
 _NEGLIGIBLE = 0.003
 """[N m] Basis functions that add less than this, in root mean square, are left out of the rollouts."""
 _LARGEST_DOUBT = 0.1
@@ -67,8 +68,9 @@ def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
         raise TooLittleData(_ADVICE)
     table = equations(motions)
     seen = [np.hstack([np.sin(each.position), np.cos(each.position), each.velocity]) for each in motions]
-    centres = _spread_out(np.vstack(seen)[::HOP_STEPS])
-    scales = np.tile(_SCALES, (len(centres), 1))
+    chosen = [_spread_out(np.vstack(seen)[::HOP_STEPS], scales) for scales in _SCALES]
+    kinds = np.repeat([0, 1], list(map(len, chosen)))
+    centres, scales = np.vstack(chosen), _SCALES[kinds]
     bells = np.vstack([windows(basis(each, centres, scales)) for each in seen])
     # A torque that is felt but not commanded stands on the other side of the equation.
     loose = -np.eye(2)[None, :, :, None] * bells[:, None, None, :]
@@ -79,7 +81,7 @@ def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
     worth, sticks = np.sqrt(2 * HOP_STEPS / WINDOW_STEPS), table.sticking > 0.3
     groups = [(sticks[:, joint] == stuck, joint) for joint in range(2) for stuck in (False, True)]
     sets = [gp.Samples(features[rows, joint], targets[rows, joint]) for rows, joint in groups if rows.any()]
-    parts = np.array([*_PARTS, *[4] * len(centres), *[5] * len(centres)])
+    parts = np.concatenate([_PARTS, 4 + kinds, 6 + kinds])
     posterior = gp.fit(sets, parts, _AMPLITUDES, _NOISE, device)
     posterior = gp.Posterior(posterior.mean, posterior.root / worth, posterior.noise)
 
@@ -100,11 +102,11 @@ def _lag(regressors: Array, torques: Array) -> float:
     return (int(misfit.argmin()) - MARGIN_STEPS) * STEP
 
 
-def _spread_out(seen: Array) -> Array:
+def _spread_out(seen: Array, scales: Array) -> Array:
     """Observations as far from each other as can be, and none twice."""
     chosen, distances = [0], np.full(len(seen), np.inf)
     while len(chosen) < _FUNCTIONS:
-        distances = np.minimum(distances, np.linalg.norm((seen - seen[chosen[-1]]) * _SCALES, axis=1))
+        distances = np.minimum(distances, np.linalg.norm((seen - seen[chosen[-1]]) * scales, axis=1))
         if distances.max() < 0.3:
             break
         chosen.append(int(distances.argmax()))

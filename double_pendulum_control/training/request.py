@@ -13,6 +13,7 @@ from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun, training_run
 from athletic.paths import config_file, dated_folder
+from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
 from athletic.settings import Settings, merge, read_yaml, validate
 from double_pendulum_control.benchmark.episode import run_episode
@@ -102,7 +103,7 @@ def request(
 
 def _configure(given: Mapping[str, Any], bags: Sequence[Path]) -> PendulumConfig:
     """Unless `given` says otherwise, train for the robot that athletic made these recordings of."""
-    recorded = {bag: found for bag in bags if "model" in (found := read_parameters(bag))}
+    recorded = {bag: found for bag in filter(looks_like_bag, bags) if "model" in (found := read_parameters(bag))}
     if not recorded:
         return configure(given)
     first = next(iter(recorded.values()))
