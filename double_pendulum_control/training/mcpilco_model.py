@@ -31,6 +31,7 @@ _NOISE = 0.03
 _FUNCTIONS = 14
 _SCALES = np.array([[0.7, 0.7, 0.7, 0.7, 0.0, 0.0], [0.6, 0.6, 0.6, 0.6, 0.12, 0.12]])
 """Of the functions of the pose, and of those of the whole state. Each kind has up to `_FUNCTIONS`."""
+_CELL, _PER_CELL = np.array([0.5, 0.5, 0.5, 0.5, 2.0, 2.0]), 4
 _NEGLIGIBLE = 0.003
 """[N m] Basis functions that add less than this, in root mean square, are left out of the rollouts."""
 _LARGEST_DOUBT = 0.1
@@ -66,12 +67,13 @@ def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
     """Raises `TooLittleData` if the motion does not reveal a pendulum."""
     if not motions:
         raise TooLittleData(_ADVICE)
-    table = equations(motions)
     seen = [np.hstack([np.sin(each.position), np.cos(each.position), each.velocity]) for each in motions]
+    kept = _informative(np.vstack(list(map(windows, seen))))
+    table = equations(motions).rows(kept)
     chosen = [_spread_out(np.vstack(seen)[::HOP_STEPS], scales) for scales in _SCALES]
     kinds = np.repeat([0, 1], list(map(len, chosen)))
     centres, scales = np.vstack(chosen), _SCALES[kinds]
-    bells = np.vstack([windows(basis(each, centres, scales)) for each in seen])
+    bells = np.vstack([windows(basis(each, centres, scales)) for each in seen])[kept]
     # A torque that is felt but not commanded stands on the other side of the equation.
     loose = -np.eye(2)[None, :, :, None] * bells[:, None, None, :]
     features = np.concatenate([table.regressors, loose.reshape(len(bells), 2, -1)], axis=2)
@@ -93,6 +95,17 @@ def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
         posterior = gp.Posterior(terms, posterior.root[:_RIGID], posterior.noise)
         centres, scales = centres[:0], scales[:0]
     return Dynamics(posterior, centres, scales, error)
+
+
+def _informative(seen: Array) -> list[int]:
+    """The latest few windows in each cell of the state space.
+
+    A real robot errs the same way whenever it is in the same state, so seconds of balancing must not outvote the swing.
+    """
+    cells: dict[tuple[float, ...], list[int]] = {}
+    for row, cell in enumerate(np.round(seen / _CELL).tolist()):
+        cells.setdefault(tuple(cell), []).append(row)
+    return sorted(row for rows in cells.values() for row in rows[-_PER_CELL:])
 
 
 def _lag(regressors: Array, torques: Array) -> float:
