@@ -20,12 +20,12 @@ _CAUTION = 0.1
 """The cost of each second, for each rad or rad/s beyond the bounds."""
 _BROAD = 0.35
 """Of nearness to the top, this share comes from raising both links, and the rest from the regulator's region."""
-_USUAL_SLOPE = 0.8
-"""Of the 2024 rules' tanh, near a good run."""
+_TANH_SCALE = 0.6
+"""Makes a good run cost about 0.1 under the 2024 rules too, so that one urgency suits both years."""
 
 
 class Prices(NamedTuple):
-    """Of the rules' criteria, in score per unit."""
+    """Of the rules' criteria, per unit. The 2024 rules' tanh is taken as a straight line."""
 
     swingup_time: float = 0.0
     energy: float = 0.0
@@ -37,7 +37,7 @@ class Prices(NamedTuple):
 
     @classmethod
     def of(cls, rules: Rules) -> "Prices":
-        slope = math.pi * _USUAL_SLOPE if rules.formula == "tanh" else 1.0
+        slope = _TANH_SCALE if rules.formula == "tanh" else 1.0
         return cls(**{name: slope * weight / norm for name, (weight, norm) in rules.criteria.items()})
 
 
