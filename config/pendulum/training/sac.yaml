@@ -15,6 +15,6 @@ temperature: 0.01
 evaluation_interval: 40000
 
 acrobot:
-  steps: 800000
+  steps: 1000000
 pendubot:
-  steps: 320000
+  steps: 400000
