@@ -1,5 +1,6 @@
 """Any ROS node's parameters as the subject of a study."""
 
+import time
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -10,9 +11,11 @@ from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
 from std_srvs.srv import Trigger
 
 from athletic.errors import UserError, unknown
-from athletic.tuning.ros_link import Link
+from athletic.tuning.ros_link import PATIENCE, Link
 from athletic.tuning.space import Action, Space
 from athletic.tuning.subject import Refused, Subject
+
+_POLL = 0.02
 
 
 class NodeParameters(Subject):
@@ -30,11 +33,15 @@ class NodeParameters(Subject):
         if space.stop_service:
             link.client(Trigger, space.stop_service)
         link.listen(space.record)
+        self._state, self._state_known = "", Event()
+        if space.ready:
+            link.follow(space.ready.topic, self._heard)
 
     def identity(self) -> dict[str, Any]:
         return {"node": self._node}
 
     def execute(self, action: Action, recording: Path, halt: Event) -> str:
+        self._require_ready()
         names = list(self._space.parameters)
         before = self._call(GetParameters, "get_parameters", names=names).values
         trial = [
@@ -49,11 +56,10 @@ class NodeParameters(Subject):
             try:
                 if reason := self._set(trial):
                     raise Refused(reason)
-                stopped = halt.wait(self._space.trial_seconds)
+                return self._watch(halt)
             finally:
                 if reason := self._set(before):
                     raise UserError(f"{self._node} would not take back its earlier values: {reason}")
-        return "stopped" if stopped else f"ran for {self._space.trial_seconds:g} s"
 
     def stop(self) -> None:
         if self._space.stop_service:
@@ -63,6 +69,30 @@ class NodeParameters(Subject):
         """A parameter file, for `--params-file` or `ros2 param load`."""
         document = {self._node: {"ros__parameters": self._typed(action)}}
         path.write_text(yaml.safe_dump(document, sort_keys=False), encoding="utf-8")
+
+    def _heard(self, state: str) -> None:
+        self._state = state
+        self._state_known.set()
+
+    def _unready(self) -> str:
+        """Why a trial would mean nothing now, or nothing."""
+        ready, state = self._space.ready, self._state
+        return f"{ready.topic} says {state!r:.80}, not {ready.value!r}" if ready and state != ready.value else ""
+
+    def _require_ready(self) -> None:
+        if ready := self._space.ready:
+            problem = self._unready() if self._state_known.wait(PATIENCE) else f"{ready.topic} has said nothing"
+            if problem:
+                raise UserError("; ".join(filter(None, (f"nothing was run, as {problem}", ready.advice))))
+
+    def _watch(self, halt: Event) -> str:
+        start, seconds = time.monotonic(), self._space.trial_seconds
+        while (elapsed := time.monotonic() - start) < seconds:
+            if halt.wait(_POLL):
+                return "stopped"
+            if problem := self._unready():
+                return f"ended after {elapsed:.1f} s, as {problem}"
+        return f"ran for {seconds:g} s"
 
     def _typed(self, action: Action) -> Action:
         """Integers for integer parameters only, as a node rejects the other type; and 0.34, not 0.33999999999999997."""

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from athletic.errors import UserError
@@ -54,19 +55,23 @@ class Link:
 
     def listen(self, topics: Sequence[str]) -> None:
         """Subscribe to what `recording` will write, so that discovery is over before a trial begins."""
-        deadline = time.monotonic() + PATIENCE
         for name in map(self.node.resolve_topic_name, topics):
-            while not (publishers := self.node.get_publishers_info_by_topic(name)):
-                if time.monotonic() > deadline:
-                    raise UserError(f"nothing publishes the topic {name}{_ADVICE}")
-                time.sleep(0.05)
             if name not in self._subscriptions:
-                kind = self._subscriptions[name] = publishers[0].topic_type
+                kind = self._subscriptions[name] = self._publisher(name).topic_type
                 qos = QoSProfile(depth=BACKLOG, reliability=ReliabilityPolicy.BEST_EFFORT)
                 try:
                     self.node.create_subscription(message_type(kind), name, partial(self._write, name), qos, raw=True)
                 except ImportError:
                     raise UserError(f"cannot record {name}: its type {kind} is not installed") from None
+
+    def follow(self, topic: str, heard: Callable[[str], None]) -> None:
+        """Pass on each text of a std_msgs/String topic, beginning with the last one if the topic is latched."""
+        publisher = self._publisher(name := self.node.resolve_topic_name(topic))
+        if publisher.topic_type != "std_msgs/msg/String":
+            raise UserError(f"the topic {name} carries {publisher.topic_type}, not std_msgs/msg/String")
+        offered = publisher.qos_profile
+        qos = QoSProfile(depth=1, reliability=offered.reliability, durability=offered.durability)
+        self.node.create_subscription(String, name, lambda text: heard(text.data), qos)
 
     @contextmanager
     def recording(self, folder: Path, parameters: dict[str, Any]) -> Iterator[None]:
@@ -83,6 +88,14 @@ class Link:
             finally:
                 with self._writing:
                     self._bag = None
+
+    def _publisher(self, topic: str) -> Any:
+        deadline = time.monotonic() + PATIENCE
+        while not (publishers := self.node.get_publishers_info_by_topic(topic)):
+            if time.monotonic() > deadline:
+                raise UserError(f"nothing publishes the topic {topic}{_ADVICE}")
+            time.sleep(0.05)
+        return publishers[0]
 
     def _write(self, topic: str, payload: bytes) -> None:
         # A full disk must not end the thread that also carries the stop button's calls.

@@ -49,6 +49,15 @@ class Range(Settings):
         return self.min - 1e-9 <= value <= self.max + 1e-9
 
 
+class Readiness(Settings):
+    """A trial means something only while the latest std_msgs/String on this topic is this text."""
+
+    topic: str = Field(min_length=1)
+    value: str = Field(max_length=200)
+    advice: str = Field("", max_length=200)
+    """What the operator is told to do otherwise."""
+
+
 class Space(Settings):
     parameters: dict[str, Range] = Field(min_length=1, max_length=MAX_PARAMETERS)
     signal_variance: float = Field(0.005, ge=1e-9, le=1e9)
@@ -59,6 +68,7 @@ class Space(Settings):
     trial_seconds: float = Field(10.0, gt=0, le=3600)
     stop_service: str = ""
     """A std_srvs/Trigger service that the stop button calls."""
+    ready: Readiness | None = None
     record: list[str] = Field([], max_length=50)
     """Topics to record during each trial."""
 
@@ -71,7 +81,7 @@ class Space(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> "Space":
-        for name in filter(None, (self.node, self.stop_service, *self.record)):
+        for name in filter(None, (self.node, self.stop_service, self.ready and self.ready.topic, *self.record)):
             if not _ROS_NAME.fullmatch(name):
                 raise ValueError(f"{name!r:.80} is not a ROS name, such as /robot/controller")
         if not 1e-3 <= self.preference_noise / self.signal_variance**0.5 <= 1e3:

@@ -1,5 +1,4 @@
 # The quadruped's trot. Keep it walking, from a gamepad or a publisher of cmd_vel, while the trials run.
-# Stop lays the robot down: call its stand_up service before the next trial.
 node: /leg_controller
 parameters:
   gaits.trot.period: {min: 0.3, max: 0.5, unit: s}
@@ -8,4 +7,5 @@ parameters:
   controller.landing_speed: {min: 0.2, max: 0.9, unit: m/s}
 trial_seconds: 10
 stop_service: /lie_down
+ready: {topic: /mode, value: active, advice: call the stand_up service and press Go again}
 record: [/joint_states]

@@ -21,7 +21,7 @@ SPEED = {"motor.speed": {"min": 2, "max": 8}}
 ORIGINAL = {"motor.speed": 1.0, "blades": 2}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def fan():
     with free_domain() as domain:
         environment = isolated_environment(domain) | {"ROS_PYTHON_CHECK_FIELDS": "1"}
@@ -108,6 +108,35 @@ def test_a_rejected_value_is_avoided_and_a_signal_restores_the_node(fan, tune):
     process.send_signal(signal.SIGTERM)
     assert heard() == {"blades": 2}
     assert not json.loads(process.communicate()[0])["done"]
+
+
+@pytest.mark.parametrize(("blades", "state"), [(20, "off"), (21, "jammed")])
+def test_no_trial_runs_or_is_recorded_while_the_robot_is_not_ready(fan, tune, tmp_path, blades, state):
+    ready = {"topic": "/room/state", "value": "on", "advice": "switch it on"}
+    parameters = {"blades": {"min": 20, "max": 21, "integer": True}}
+    process = tune(parameters, trial_seconds=600, stop_service="/room/stop", ready=ready)
+    call = client(process)
+    view = call("view")
+    first, second = sorted("ab", key=lambda side: view["sides"][side]["action"]["blades"] != blades)
+    call("go", turn=view["turn"], side=first)
+    assert fan[1]() == {"blades": blades}
+    if state == "off":
+        call("stop")
+    assert at_rest(call)["sides"][first]["outcome"].endswith("stopped" if state == "off" else "'jammed', not 'on'")
+    call("close")
+    process.wait()
+
+    call = client(tune(parameters, ready=ready))
+    call("go", turn=view["turn"], side=second)
+    view = at_rest(call)
+    assert view["notice"] == f"nothing was run, as /room/state says '{state}', not 'on'; switch it on"
+    assert view["sides"][second]["outcome"] is None
+    assert (tmp_path / "fan.jsonl").read_text().count('"trial"') == 1
+
+
+def test_a_topic_that_cannot_tell_readiness_is_named(tune):
+    errors = tune(SPEED, ready={"topic": "/room/speed", "value": "on"}).communicate()[1]
+    assert "not std_msgs/msg/String" in errors and "Traceback" not in errors
 
 
 @pytest.mark.parametrize(
