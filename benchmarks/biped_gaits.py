@@ -15,7 +15,7 @@ import typer
 
 from biped_preference.gait import GRID, Action, Gait
 from biped_preference.model import HybridModel
-from biped_preference.optimiser import Solution, solve_gait
+from biped_preference.optimiser import Solution, set_up, solve_gait
 from biped_preference.orbit import Orbit
 
 app = typer.Typer(add_completion=False)
@@ -50,7 +50,7 @@ def recheck(gait: Gait, orbit: Orbit) -> bool:
 
 
 def survey(actions: list[Action]) -> None:
-    solve_gait(actions[0])
+    set_up()
     seconds, outcomes, multipliers = [], Counter[str](), []
     for action in actions:
         start = time.process_time()

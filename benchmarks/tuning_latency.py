@@ -57,6 +57,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         settings = Options(Path(folder, "study.jsonl"), options.answers + 2 * TIMED, seed=options.seed)
         with opened(SPACE, gaits, settings) as tuner:
+            gaits.warm_up()
             gaits.preview(tuner.advance().a)
             time_answers(tuner, rng)
             # Random pairs fill the study, which is the worst case: every action is a new one.

@@ -34,7 +34,7 @@ class Solution:
     """Only one that converged and passed the check on a dense mesh."""
     orbit: Orbit | None
     seconds: float
-    """Without the second or so that a process takes, once, to set the problem up."""
+    """Without the seconds that a process takes, once, to set the problem up."""
     unmet: tuple[str, ...] = ()
     """The names of the requested numbers that the nearest gait misses."""
     reason: str = ""
@@ -49,6 +49,12 @@ def _solver(nodes: int) -> tuple[Problem, ca.Function]:
     problem = formulate(nodes)
     options = {"print_time": False, "show_eval_warnings": False, "calc_lam_p": False, "no_nlp_grad": True}
     return problem, ca.nlpsol("gait", "ipopt", problem.nlp, {**problem.derivatives, **options, "ipopt": _IPOPT})
+
+
+def set_up() -> None:
+    """Spend now the seconds that each mesh takes on first use, so that no later solve stands out."""
+    for nodes in MESHES:
+        _solver(nodes)
 
 
 def solve_gait(action: Action) -> Solution:

@@ -64,6 +64,7 @@ def ask_person(tuner: Tuner, port: int) -> None:
 
     desk = Desk(tuner)
     with _ending() as ended:
+        tuner.subject.warm_up()
         tuner.advance()
         with suppress(UserError):
             desk.preview("a")  # The first may have to compile a simulator, which would look like a dead page.

@@ -35,6 +35,9 @@ class Subject:
         """What must be the same for a study to be resumed."""
         raise NotImplementedError
 
+    def warm_up(self) -> None:
+        """Do whatever is slow the first time, before a person is kept waiting by it."""
+
     def prepare(self, action: Action) -> None:
         """Make the action ready to be tried, or raise `Refused`."""
 

@@ -12,7 +12,7 @@ from athletic.tuning.subject import Preview, Refused, Subject
 from biped_preference import gait
 from biped_preference.config import BipedConfig
 from biped_preference.gait_file import encode_gait
-from biped_preference.optimiser import Solution, solve_gait
+from biped_preference.optimiser import Solution, set_up, solve_gait
 from biped_preference.trace import STROKES, Walk
 from biped_preference.walking import walk
 
@@ -68,6 +68,9 @@ class Gaits(Subject):
     def identity(self) -> dict[str, Any]:
         plant = self.config.model_dump(mode="json", include=_WHAT_SHAPES_A_WALK)
         return {"robot": "biped", "live": self.live, **plant}
+
+    def warm_up(self) -> None:
+        set_up()
 
     def prepare(self, action: Action) -> None:
         gait_for(action)

@@ -10,6 +10,7 @@ from athletic.errors import UserError
 from athletic.recording.reader import Bag
 from athletic.tuning.records import Question
 from athletic.tuning.subject import Refused
+from biped_preference import optimiser
 from biped_preference.cli import app
 from biped_preference.config import configure
 from biped_preference.gait_file import load_gait
@@ -57,6 +58,17 @@ def test_a_preview_moves_at_the_gait_s_speed_and_an_infeasible_gait_is_refused()
     assert (top[-1, 0] - top[0, 0]) / (199 * preview["period"]) == pytest.approx(0.55, abs=0.1)
     with pytest.raises(Refused):
         gaits.prepare(BRISK | {"speed": 3.0})
+
+
+def test_once_warm_even_a_gait_that_needs_the_finer_mesh_sets_nothing_up(monkeypatch):
+    gaits, meshes, solver = Gaits(configure()), [], optimiser._solver
+    gaits.warm_up()
+    monkeypatch.setattr(optimiser, "formulate", lambda nodes: pytest.fail(f"set up {nodes} nodes"))
+    monkeypatch.setattr(optimiser, "_solver", lambda nodes: meshes.append(nodes) or solver(nodes))
+    gaits.prepare(
+        {"speed": 0.5, "clearance": 0.09, "clearance_phase": 0.7, "impact_velocity": -0.2, "step_length": 0.2}
+    )
+    assert tuple(meshes) == optimiser.MESHES
 
 
 def test_trials_on_a_running_graph(ros, tmp_path):
