@@ -1,6 +1,6 @@
 """Studies of the biped with the simulated operator, each winner ranked among random feasible gaits.
 
-python benchmarks/biped_tuning.py [--feet point spring] [--seeds 0:10] [--keep runs/tuning.json] [--seconds 100]
+python benchmarks/biped_tuning.py [--feet point spring] [--seeds 5000:5010] [--keep runs/tuning.json] [--seconds 100]
 """
 
 import argparse
@@ -91,7 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--feet", nargs="+", default=["point", "spring"])
     parser.add_argument("--learners", nargs="+", default=["mixture", "random"])
-    parser.add_argument("--seeds", default="0:10", help="first:beyond. The defaults were chosen on seeds from 1000.")
+    parser.add_argument("--seeds", default="5000:5010", help="first:beyond. These had no part in the defaults.")
     parser.add_argument("--keep", type=Path, help="Results are kept in this file, and not computed a second time.")
     parser.add_argument("--seconds", type=float, default=np.inf, help="Stop after this long; continue with --keep.")
     options = parser.parse_args()

@@ -48,13 +48,14 @@ def regrets(family, seed, methods):
         operator, rng = np.random.default_rng([seed, 1]), np.random.default_rng([seed, 2])
         evidence, favourites = Evidence(DOMAIN), []
         a, b = GRID[rng.choice(len(GRID), 2, replace=False)]
-        for _ in range(COMPARISONS):
+        for following in reversed(range(COMPARISONS)):
             evidence.compare(
                 a, b, "a" if operator.uniform() < ndtr((utility(a) - utility(b)) / (2**0.5 * 0.02)) else "b"
             )
             learner = LEARNERS[method](evidence)
             favourites.append(learner.ranking()[0])
-            a, b = learner.propose(rng)
+            if following:
+                a, b = learner.propose(rng, following - 1)
         curves[method] = np.maximum(0, (on_grid.max() - utility(np.array(favourites))) / np.ptp(on_grid)).tolist()
     return curves
 
@@ -80,7 +81,7 @@ def report(family, curves):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", default="0:200", help="first:beyond. The defaults were chosen on 1000:1200.")
+    parser.add_argument("--seeds", default="0:200", help="first:beyond. The defaults were chosen on other seeds.")
     parser.add_argument("--keep", type=Path, help="Results are added to this file, and not computed a second time.")
     options = parser.parse_args()
     kept = options.keep.read_text().splitlines() if options.keep and options.keep.exists() else []

@@ -86,7 +86,7 @@ class History:
         for asked, answer in self.answered:
             actions = {side: space.vector(asked.question.action(side)) for side in SIDES}
             for side in answer.fallen:
-                evidence.fail(actions[side])
+                (evidence.fail if asked.question.favourite else evidence.fall)(actions[side])
             if asked.question.favourite:
                 continue
             if answer.preferred:

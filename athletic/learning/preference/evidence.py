@@ -40,6 +40,7 @@ class Evidence:
         """Those that the operator has seen, as opposed to suggested or refused ones."""
         self.failed: set[int] = set()
         """Those that fell, or could not be tried."""
+        self._fallen: set[int] = set()
         self._pairs: list[tuple[int, int, bool, float]] = []
         self._ratings: list[tuple[int, int]] = []
 
@@ -72,6 +73,11 @@ class Evidence:
     def fail(self, action: Array) -> None:
         self.failed.add(self.index(action))
 
+    def fall(self, action: Array) -> None:
+        """A failure that the operator saw, which unlike a refusal says that the action is bad."""
+        self.fail(action)
+        self._fallen.add(self.index(action))
+
     def sound(self) -> list[int]:
         """The actions that may be called best: seen, and never failed."""
         return sorted(self.shown - self.failed)
@@ -84,8 +90,11 @@ class Evidence:
         distances = cdist(candidates / span, self.actions[sorted(self.failed)] / span, "chebyshev")
         return candidates[distances.min(axis=1) > SAME_ACTION]
 
-    def utility_bounds(self) -> Bounds:
-        """The band of indifference is one noise wide on either side, or absent if the operator never calls a tie."""
+    def utility_bounds(self, rate_falls: bool = False) -> Bounds:
+        """The band of indifference is one noise wide on either side, or absent if the operator never calls a tie.
+
+        With `rate_falls`, whatever fell also has the lowest rating, which is no part of the published model.
+        """
         noise = self.domain.preference_noise
         band = noise if any(tie for _, _, tie, _ in self._pairs) else 0.0
         thresholds = np.sqrt(self.domain.signal_variance) * ndtri(np.linspace(0, 1, RATINGS + 1))
@@ -93,7 +102,7 @@ class Evidence:
         for winner, loser, tie, vagueness in self._pairs:
             limits = (-band, band) if tie else (band, np.inf)
             observations.append(({winner: 1.0, loser: -1.0}, *limits, np.sqrt(2) * noise * vagueness))
-        for index, rating in self._ratings:
+        for index, rating in self._ratings + [(index, 1) for index in sorted(self._fallen) if rate_falls]:
             observations.append(({index: 1.0}, thresholds[rating - 1], thresholds[rating], 2 * noise))
         rows = np.zeros((len(observations), len(self.actions)))
         for row, (weights, _, _, scale) in zip(rows, observations, strict=True):

@@ -35,8 +35,8 @@ class Learner:
         """Posteriors, with weights that add up to one."""
         return [(1.0, laplace(Prior(self.domain), self.evidence.actions, self.evidence.utility_bounds()))]
 
-    def propose(self, rng: np.random.Generator) -> Pair:
-        """Two different actions to compare next."""
+    def propose(self, rng: np.random.Generator, following: float = np.inf) -> Pair:
+        """Two different actions to compare next. `following` is the number of comparisons planned after this one."""
         if not (pair := two_of(self.evidence.allowed(self.domain.draw(rng, 200)))):
             raise NothingLeft
         return pair

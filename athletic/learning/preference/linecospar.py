@@ -14,7 +14,7 @@ _REDRAWS = 50
 
 
 class LineCoSpar(Learner):
-    def propose(self, rng: np.random.Generator) -> Pair:
+    def propose(self, rng: np.random.Generator, following: float = np.inf) -> Pair:
         ranking = self.ranking()
         if not len(ranking):
             return super().propose(rng)

@@ -1,7 +1,8 @@
 """The default learner: several priors weighted by their evidence, and the pair whose better half is best.
 
 The score of a pair is EUBO (Lin, Astudillo, Frazier and Bakshy, AISTATS 2022), changed to count only what a noisy
-answer can reveal, and to look beyond the next answer by exaggerating that.
+answer can reveal, and to look beyond the next answer by exaggerating that. The exaggeration fades as the questions
+run out, so that the last ones settle which of the leaders is best.
 """
 
 from dataclasses import replace
@@ -22,51 +23,57 @@ class Hypothesis(NamedTuple):
     odds: float
     """Before the first answer."""
     optimism: float
-    """The factor on what an answer can reveal."""
+    """The factor on what an answer can reveal, while there are many questions left to follow it up."""
+    deviations: float
+    """By which an action's mean is raised when the shortlist is drawn up."""
 
 
 HYPOTHESES = (
     # Local bumps, as published.
-    Hypothesis({"rough": 1.0}, odds=1.5, optimism=2.0),
-    # Trends, from which single actions depart. That makes any new action worth a look, so less optimism will do.
-    Hypothesis({"slope": 1.0, "curve": 0.15, "dome": 0.05, "broad": 0.05, "rough": 0.1, "quirk": 0.1}, 3.0, 1.3),
+    Hypothesis({"rough": 1.0}, odds=1.0, optimism=3.0, deviations=1.2),
+    # Trends and broad hills, from which single actions depart.
+    Hypothesis(
+        {"slope": 0.8, "curve": 0.08, "dome": 0.01, "broad": 0.3, "rough": 0.05, "quirk": 0.15},
+        odds=3.0,
+        optimism=2.0,
+        deviations=1.7,
+    ),
     # One smooth hill.
-    Hypothesis({"slope": 0.6, "curve": 0.05, "dome": 0.4, "rough": 0.002}, odds=0.3, optimism=2.0),
+    Hypothesis({"slope": 0.8, "curve": 0.05, "dome": 0.25, "rough": 0.002}, odds=0.5, optimism=2.0, deviations=1.7),
 )
+LAST_OPTIMISM, OPTIMISM_PER_QUESTION = 0.7, 0.12
+"""Optimism is at most the first, plus the second for each question still to follow."""
 LAPSE = 0.2
 """The share of answers taken to be the toss of a coin, half of which are wrong."""
-SHORTLIST_DEVIATIONS = 1.5
 LEAST_WEIGHT = 0.03
-LEAST_CHANCE = 0.7
+LEAST_CHANCE = 0.6
 """Of working, for an action to be proposed while there are any such."""
 
 _LEADERS, _DISTANT, _NEARBY, _CROSSED, _HOPEFUL, _SAFE = 4, 100, 250, 250, 32, 6
-_CROSSING = 0.25
+_CROSSING = 0.2
 """The chance of each parameter to be drawn anew."""
 
 
 class Mixture(Learner):
     def fit(self) -> list[tuple[float, Posterior]]:
-        actions, bounds = self.evidence.actions, self.evidence.utility_bounds()
+        actions, bounds = self.evidence.actions, self.evidence.utility_bounds(rate_falls=True)
         models = [propagate(Prior(self.domain, **one.shares), actions, bounds, LAPSE) for one in HYPOTHESES]
         weights = softmax(np.log([one.odds for one in HYPOTHESES]) + [model.log_evidence for model in models])
         kept = np.flatnonzero(weights > LEAST_WEIGHT)
-        self._optimisms = [HYPOTHESES[index].optimism for index in kept]
+        self._hypotheses = [HYPOTHESES[index] for index in kept]
         return [(weights[index] / weights[kept].sum(), models[index]) for index in kept]
 
-    def propose(self, rng: np.random.Generator) -> Pair:
+    def propose(self, rng: np.random.Generator, following: float = np.inf) -> Pair:
         leaders = self.ranking()[:_LEADERS]
         if not len(leaders):
             return two_of(self._likely_to_work(self.domain.draw(rng, _DISTANT))) or super().propose(rng)
         candidates = self._likely_to_work(self._candidates(leaders, rng))
-        gaps = [weight * np.array(model.gaps(candidates, leaders[0])) for weight, model in self.models]
-        mean, deviation = np.sum(gaps, axis=0)
-        chosen = [*np.argsort(-mean - SHORTLIST_DEVIATIONS * deviation)[:_HOPEFUL], *np.argsort(-mean)[:_SAFE]]
-        points = np.unique(np.vstack((leaders, candidates[chosen])), axis=0)
+        points = np.unique(np.vstack((leaders, self._shortlist(candidates, leaders[0]))), axis=0)
         if len(points) < 2:
             return super().propose(rng)
         scores = np.where(np.eye(len(points)), -np.inf, 0)
-        for (weight, model), optimism in zip(self.models, self._optimisms, strict=True):
+        for (weight, model), hypothesis in zip(self.models, self._hypotheses, strict=True):
+            optimism = min(hypothesis.optimism, LAST_OPTIMISM + OPTIMISM_PER_QUESTION * following)
             scores += weight * self._pair_scores(*model.joint(points), optimism)
         # Shuffled, so that an operator cannot learn which side the favourite is on.
         first, second = rng.permutation(np.unravel_index(scores.argmax(), scores.shape))
@@ -85,10 +92,21 @@ class Mixture(Learner):
             leaders[rng.integers(len(leaders), size=count) * rng.integers(2, size=count)]  # mostly the first
             for count in (_NEARBY, _CROSSED)
         )
-        near += domain.lengthscale * rng.standard_normal(near.shape) * rng.uniform(0.2, 1.0, (_NEARBY, 1))
+        # Between the lengthscale and a quarter of the range, since the lengthscale holds under one hypothesis only.
+        reach = np.sqrt(domain.lengthscale * domain.span / 4)
+        near += reach * rng.standard_normal(near.shape) * rng.uniform(0.13, 0.65, (_NEARBY, 1))
         crossed = np.where(rng.random(crossed.shape) < _CROSSING, domain.draw(rng, _CROSSED), crossed)
         suggested = np.delete(evidence.actions, [*evidence.shown, *evidence.failed], axis=0)
         return np.vstack((domain.tidy(np.vstack((domain.draw(rng, _DISTANT), near, crossed))), suggested))
+
+    def _shortlist(self, candidates: Array, leader: Array) -> Array:
+        """Those that may beat the leader by the most, and those that are expected to."""
+        expected, hoped = np.zeros((2, len(candidates)))
+        for (weight, model), hypothesis in zip(self.models, self._hypotheses, strict=True):
+            mean, deviation = model.gaps(candidates, leader)
+            expected += weight * mean
+            hoped += weight * (mean + hypothesis.deviations * deviation)
+        return candidates[[*np.argsort(-hoped)[:_HOPEFUL], *np.argsort(-expected)[:_SAFE]]]
 
     def _likely_to_work(self, candidates: Array) -> Array:
         candidates = self.evidence.allowed(candidates)

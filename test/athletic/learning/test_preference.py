@@ -154,15 +154,38 @@ def test_a_line_passes_through_the_favourite_in_unit_strides_and_spans_the_box()
         assert np.abs(box.centred(beyond)).max() > 1
 
 
+def test_a_fall_lowers_the_default_learner_s_utility_but_a_refusal_does_not():
+    def gap(kind, failure):
+        evidence = Evidence(BOX)
+        evidence.compare(Q, R, "tie")
+        failure(evidence, P)
+        return kind(evidence).advantage(P[None], Q)[0][0]
+
+    assert gap(Mixture, Evidence.fall) < gap(Mixture, Evidence.fail) - 0.02
+    assert gap(Learner, Evidence.fall) == gap(Learner, Evidence.fail)
+
+
+def test_the_last_question_is_about_better_actions_than_one_with_many_to_follow():
+    rng, evidence = np.random.default_rng(0), Evidence(BOX)
+    for a, b in BOX.draw(rng, 24).reshape(-1, 2, 3):
+        evidence.compare(a, b, "a" if hill(a) > hill(b) else "b")
+    learner = Mixture(evidence)
+    last, early = (
+        learner.advantage(np.vstack([learner.propose(rng, following) for _ in range(10)]), Q)[0].mean()
+        for following in (0, 20)
+    )
+    assert last > early
+
+
 def study(kind, seed, comparisons, falls=lambda action: False):
     """The winner and the number of falls, with one answer in ten reversed."""
     rng, evidence = np.random.default_rng(seed), Evidence(BOX)
-    for _ in range(comparisons):
-        pair = kind(evidence).propose(rng)
+    for following in reversed(range(comparisons)):
+        pair = kind(evidence).propose(rng, following)
         a, b = (hill(action) - 10 * falls(action) for action in pair)
         evidence.compare(*pair, "a" if (a > b) != (rng.random() < 0.1) else "b")
         for action in filter(falls, pair):
-            evidence.fail(action)
+            evidence.fall(action)
     return kind(evidence).ranking()[0], len(evidence.failed)
 
 
