@@ -25,7 +25,7 @@ _POLL = 0.02
 _PATIENCE = 12.0
 """[s] for each stage of a start, which covers the longest safe stop."""
 _PROMPT = 1.0
-"""[s] within which a real robot must arm or start, so that it never moves long after Go."""
+"""[s] within which a real robot must leave damping, arm or start, so that it never moves long after Go."""
 _RUNNING = ("standing", "walking")
 
 
@@ -80,12 +80,13 @@ class RobotGaits(Gaits):
         until(self._diagnostics.is_set, "the hardware node does not report its state")
         until(lambda: self._status and self._offer.get_subscription_count(), "the controller node does not answer")
         self._check_real_robot()
-        self._fell, prompt = False, _PATIENCE if self._hardware == "sim" else _PROMPT
+        prompt = _PATIENCE if self._hardware == "sim" else _PROMPT
         try:
             ready = self._hardware != "sim" and self._status == "standing"
             if not ready:
                 self._link.trigger("disarm")
-                until(lambda: self._granted("reset") and self._status not in _RUNNING, "the robot did not stop")
+                until(lambda: self._granted("reset") and self._status not in _RUNNING, "the robot did not stop", prompt)
+            self._fell = False
             if self._hardware == "sim":
                 self._link.trigger("home")
             self._offer.publish(String(data=text))

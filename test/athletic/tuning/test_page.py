@@ -112,7 +112,12 @@ def test_the_robot_runs_only_on_go_and_space_stops_it(serve, lamp, page):
         expect(page.locator(f"#{side} .outcome")).to_have_text("stopped")
     page.click("[data-choice=a]")
     expect(page.locator("#count")).to_have_text("Comparison 2 of 25")
-    assert lamp.log == [question.a, "stop", question.b, "stop"]
+    page.set_viewport_size({"width": 800, "height": 400})
+    page.locator("#curves").scroll_into_view_if_needed()
+    page.keyboard.press("Escape")
+    expect(page.locator("#notice")).to_have_text("Stopped.")
+    expect(page.locator("#notice")).to_be_in_viewport()
+    assert lamp.log == [question.a, "stop", question.b, "stop", "stop"]
 
 
 def test_a_page_from_another_origin_can_do_nothing(serve, lamp, browser, caplog):

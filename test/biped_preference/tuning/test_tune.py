@@ -71,7 +71,7 @@ def test_once_warm_even_a_gait_that_needs_the_finer_mesh_sets_nothing_up(monkeyp
     assert tuple(meshes) == optimiser.MESHES
 
 
-def test_trials_on_a_running_graph(ros, tmp_path):
+def test_trials_on_a_running_graph(ros, tmp_path, monkeypatch):
     from std_msgs.msg import String
 
     from athletic.ros.node import LATCHED
@@ -101,8 +101,22 @@ def test_trials_on_a_running_graph(ros, tmp_path):
         assert halt.is_set()
         status("off", "fallen")
 
+        # Go on a real robot that is still braking is refused, and does not start it seconds later.
+        robot._hardware, asked = "can", []
+
+        def braking(service):
+            asked.append(service)
+            if service == "reset" and asked.count(service) == 1:
+                raise UserError("still braking")
+
+        with monkeypatch.context() as patch, pytest.raises(UserError, match="still braking"):
+            patch.setattr("biped_preference.tuning.robot._PROMPT", -1.0)
+            patch.setattr(link, "trigger", braking)
+            patch.setattr(robot, "_check_real_robot", lambda: None)
+            robot.execute(BRISK, tmp_path / "braking", Event())
+        assert asked == ["disarm", "reset", "disarm"]
+
         # A real robot keeps a fault that the study did not cause.
-        robot._hardware = "can"
         call(ros, "emergency_stop")
         assert any(robot._fault or Event().wait(0.01) for _ in range(100 * DEADLINE))
         with pytest.raises(UserError, match="call its reset service"):
