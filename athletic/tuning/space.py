@@ -81,7 +81,8 @@ class Space(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> "Space":
-        for name in filter(None, (self.node, self.stop_service, self.ready and self.ready.topic, *self.record)):
+        ready = self.ready.topic if self.ready else ""
+        for name in filter(None, (self.node, self.stop_service, ready, *self.record)):
             if not _ROS_NAME.fullmatch(name):
                 raise ValueError(f"{name!r:.80} is not a ROS name, such as /robot/controller")
         if not 1e-3 <= self.preference_noise / self.signal_variance**0.5 <= 1e3:
