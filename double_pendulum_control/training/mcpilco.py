@@ -1,9 +1,7 @@
 """`athletic pendulum train mcpilco`"""
 
 import sys
-from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -72,28 +70,20 @@ class Pendulum:
     def __init__(
         self, request: Request[McPilcoTraining], run: TrainingRun, recorded: list[Motion], on_robot: bool, device: str
     ) -> None:
-        self._request, self._run, self._recorded, self._on_robot, self._device = (
-            request,
-            run,
-            recorded,
-            on_robot,
-            device,
-        )
+        self._request, self._run, self._recorded = request, run, recorded
+        self._on_robot, self._device = on_robot, device
         self.recorded_seconds = STEP * sum(len(motion.time) for motion in recorded)
 
     def trial(self, number: int, policy: Arrays | None) -> Trial:
-        request, settings, place = (
-            self._request,
-            self._request.settings,
-            self._run.folder.resolve() / f"trials/{number}",
-        )
+        request, settings = self._request, self._request.settings
+        place = self._run.folder.resolve() / "trials" / str(number)
         seed = {"seed": int(np.random.default_rng([request.seed, number]).integers(2**31))}
         controller, seconds = "excite", settings.random_seconds
         if policy:
             controller, seconds = str(place.with_suffix(SUFFIX)), settings.trial_seconds
             request.policy_file("radial", policy, 1 / settings.task.dt).write(place.with_suffix(SUFFIX))
         own = {"controller": controller, "excite": seed, "sensors": seed}
-        given: Mapping[str, Any] = merge(request.config.model_dump(mode="json"), own)
+        given = merge(request.config.model_dump(mode="json"), own)
         config = configure(given)
         if self._on_robot:
             motion = graph_trial(given, config, seconds, place, self._run)

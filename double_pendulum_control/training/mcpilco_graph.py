@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -85,11 +86,12 @@ def _recorded_trial(bag: Path) -> Trajectory | None:
     """A recording in which nothing moved is put aside."""
     if not bag.exists():
         return None
-    try:
-        return max(_requested_runs(bag, salvage=True), key=lambda run: len(run.time))
-    except UserError:
-        bag.rename(next(name for n in count(1) if not (name := bag.with_name(f"{bag.name}-unused-{n}")).exists()))
-        return None
+    with suppress(UserError):
+        trial = max(_requested_runs(bag, salvage=True), key=lambda run: len(run.time))
+        if len(trial.time) > 1:
+            return trial
+    bag.rename(next(name for n in count(1) if not (name := bag.with_name(f"{bag.name}-unused-{n}")).exists()))
+    return None
 
 
 def _requested_runs(path: Path, salvage: bool = False) -> list[Trajectory]:

@@ -1,7 +1,7 @@
 """The pendulum's dynamics as a Gaussian process, from motion alone.
 
-The process gives the joints' torques as a function of the motion. One part of its kernel is spanned by the ten terms
-that any two-link arm has, with zero-mean weights. The others are radial basis functions of the pose and of the whole
+The process gives the joints' torques as a function of the motion. Its kernel is spanned in part by the ten terms
+that any two-link arm has, with zero-mean weights. The rest is radial basis functions of the pose and of the whole
 state, for each joint. They take up what no rigid arm explains: a cable's pull, say. No configured parameter enters.
 """
 
@@ -32,6 +32,7 @@ _FUNCTIONS = 14
 _SCALES = np.array([[0.7, 0.7, 0.7, 0.7, 0.0, 0.0], [0.6, 0.6, 0.6, 0.6, 0.12, 0.12]])
 """Of the functions of the pose, and of those of the whole state. Each kind has up to `_FUNCTIONS`."""
 _CELL, _PER_CELL = np.array([0.5, 0.5, 0.5, 0.5, 2.0, 2.0]), 4
+"""The size of a cell of observations, and how many windows are kept in each."""
 _NEGLIGIBLE = 0.003
 """[N m] Basis functions that add less than this, in root mean square, are left out of the rollouts."""
 _LARGEST_DOUBT = 0.1
