@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from athletic.arrays import Array
 from athletic.errors import UserError
 from athletic.learning.off_policy.replay import Transitions
 from double_pendulum_control.plant import PERIOD
@@ -15,6 +16,8 @@ from hardware_interface.shaping import CommandShaper
 
 TOLERANCE = 0.1
 """[N m] Over a period, the mean torque on each joint must be this close to one that the policy could have chosen."""
+MAX_DRIFT = 1.0
+"""[N m] And its trend must lead no further from that mean, since an action is a torque that is held."""
 _MAX_GAP = 0.05
 """[s] between samples. A run is cut at a longer one."""
 
@@ -39,6 +42,11 @@ def recorded_transitions(bags: Sequence[Path], task: SwingUp, discount: float, d
     return Transitions(*map(np.concatenate, zip(*found, strict=True)))
 
 
+def _trend(span: int) -> Array:
+    """Weights that give a fitted line's rise from the middle of so many samples to their end."""
+    return 3 / span * np.linspace(-1, 1, 2 * span + 1)[1::2]
+
+
 def _unbroken(run: Trajectory) -> list[Trajectory]:
     cuts = np.flatnonzero(np.diff(run.time) > _MAX_GAP) + 1
     return [
@@ -53,7 +61,8 @@ def _transitions(run: Trajectory, task: SwingUp, discount: float, delay: float) 
     acting = run.torque[np.searchsorted(run.time, time - delay + PERIOD / 2) - 1]
     # The task's plant is the one that is felt behind the hardware node's friction compensation.
     acting = acting - CommandShaper(task.config).effort(states[:, 2:], np.zeros_like(acting))
-    torques = sliding_window_view(acting[:-1], span, axis=0).mean(axis=2)
+    windows = sliding_window_view(acting[:-1], span, axis=0)
+    torques, steady = windows.mean(axis=2), (np.abs(windows @ _trend(span)) <= MAX_DRIFT).all(axis=1)
     driven, passive = torques[:, task.config.driven], torques[:, 1 - task.config.driven]
     if len(task.torques) > 1:
         action = np.abs(driven[:, None] - task.torques).argmin(axis=1)
@@ -63,5 +72,5 @@ def _transitions(run: Trajectory, task: SwingUp, discount: float, delay: float) 
         chosen = action * task.torques
     before, _, over = task.outcome(states[:-span], chosen)
     after, reward, ended = task.outcome(states[span:], chosen)
-    usable = ~over & (np.abs(driven - chosen) <= TOLERANCE) & (np.abs(passive) <= TOLERANCE)
+    usable = ~over & steady & (np.abs(driven - chosen) <= TOLERANCE) & (np.abs(passive) <= TOLERANCE)
     return Transitions(*(part[usable] for part in (before, action, reward, discount * ~ended, after)))

@@ -16,6 +16,7 @@ from double_pendulum_control.training.off_policy import DqnTraining, SacTraining
 from double_pendulum_control.training.recorded import recorded_transitions
 from double_pendulum_control.training.request import request
 from double_pendulum_control.training.task import SwingUp, TaskSettings
+from double_pendulum_control.trajectory import Trajectory
 
 from launching import ATHLETIC, DEADLINE, athletic
 
@@ -36,25 +37,30 @@ def test_a_recording_becomes_transitions_of_the_task(bag):
     asked = request("sac", SacTraining, {}, 0, None, [bag])
     assert (asked.config.robot, asked.config.rules, asked.delays()) == ("pendubot", "2023-hardware", [0.006])
     task = SwingUp(asked.config, TaskSettings(), discrete=False)
-    seen, action, _, discount, following = recorded_transitions([bag], task, 0.9, [0.0])
-    assert len(seen) > 400
-    assert set(discount) == {0.9}
 
     def states(features):
         return np.column_stack([*np.arctan2(features[:, [0, 2]], features[:, [1, 3]]).T, 8 * features[:, 6:8]])
 
-    predicted = states(seen).astype(float)
-    task.move(np.tile(Plant(task.model).constants, (len(seen), 1)), predicted, action * task.torques)
-    change, miss = (np.abs(each - states(following))[:, 2:].mean() for each in (states(seen), predicted))
-    assert miss < 0.3 * change
+    def miss(delays):
+        """How far the task's plant, given a transition's action, ends from where the recording did [rad/s]."""
+        seen, action, _, discount, following = recorded_transitions([bag], task, 0.9, delays)
+        assert len(seen) > 300
+        assert set(discount) == {0.9}
+        predicted = states(seen).astype(float)
+        task.move(np.tile(Plant(task.model).constants, (len(seen), 1)), predicted, action * task.torques)
+        return np.abs(predicted - states(following))[:, 2:].mean()
+
+    assert miss(asked.delays()) < min(0.1, miss([0.0]))
 
 
-def test_recordings_that_do_not_suit_are_refused(bag):
+def test_recordings_that_do_not_suit_are_refused(bag, tmp_path):
     with pytest.raises(UserError, match="recording of another mechanism"):
         request("sac", SacTraining, {"rules": "2023"}, 0, None, [bag])
-    other = SwingUp(configure({"robot": "acrobot", "rules": "2024"}), TaskSettings(period=0.1), discrete=False)
-    with pytest.raises(UserError, match="torques that this policy could have chosen"):
-        recorded_transitions([bag], other, 0.9, [0.0])
+    task, time = SwingUp(configure(), TaskSettings(), discrete=False), np.arange(100) / 500
+    for elbow, shoulder in ((5 + 0 * time, 0 * time), (0 * time, 1 + 0 * time), (200 * (time - 0.1), 0 * time)):
+        Trajectory(time, np.zeros((100, 4)), np.column_stack([shoulder, elbow])).write_csv(tmp_path / "run.csv")
+        with pytest.raises(UserError, match="torques that this policy could have chosen"):
+            recorded_transitions([tmp_path / "run.csv"], task, 0.9, [0.0])
 
 
 def test_recordings_start_the_replay(bag, tmp_path, capsys):
