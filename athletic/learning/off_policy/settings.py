@@ -44,8 +44,8 @@ class SacSettings(OffPolicySettings):
 class DqnSettings(OffPolicySettings):
     batch: int = Field(default=64, ge=1, le=65_536)
     updates_per_step: float = Field(default=0.5, gt=0, le=100)
-    lookahead: int = Field(default=3, ge=1, le=100)
-    target_smoothing: float = Field(default=0.02, gt=0, le=1)
-    exploration_steps: int = Field(default=5000, ge=1)
+    lookahead: int = Field(default=10, ge=1, le=100)
+    target_smoothing: float = Field(default=0.01, gt=0, le=1)
+    exploration_steps: int = Field(default=1000, ge=1)
     """Over these, the share of random actions falls from 1 to `exploration`."""
     exploration: Share = 0.04
