@@ -70,7 +70,7 @@ def fit_dynamics(motions: list[Motion], device: str = "cpu") -> Dynamics:
         raise TooLittleData(_ADVICE)
     seen = [np.hstack([np.sin(each.position), np.cos(each.position), each.velocity]) for each in motions]
     kept = _informative(np.vstack(list(map(windows, seen))))
-    table = equations(motions).rows(kept)
+    table = equations(motions).rows(np.array(kept))
     chosen = [_spread_out(np.vstack(seen)[::HOP_STEPS], scales) for scales in _SCALES]
     kinds = np.repeat([0, 1], list(map(len, chosen)))
     centres, scales = np.vstack(chosen), _SCALES[kinds]
