@@ -37,6 +37,27 @@ class PlannerSettings(Settings):
     margin: Share
 
 
+class MpcSettings(Settings):
+    period: float = Field(ge=0.004, le=0.1)
+    stale: float = Field(gt=0, le=1)
+    torque_margin: Share
+    speed_margin: Share
+    usual_torque: PositiveFloat
+    time: PositiveFloat
+    energy: NonNegativeFloat
+    effort: NonNegativeFloat
+    torque: PositiveFloat
+    torque_rate: PositiveFloat
+    velocity: NonNegativeFloat
+    peak_torque: NonNegativeFloat
+
+    @model_validator(mode="after")
+    def _check_stale(self) -> "MpcSettings":
+        if self.stale <= 2 * self.period:
+            raise ValueError("stale must exceed two periods, which is the age of a plan when the next one starts")
+        return self
+
+
 class LqrSettings(Settings):
     state: tuple[PositiveFloat, PositiveFloat, PositiveFloat, PositiveFloat]
     torque: PositiveFloat
@@ -70,6 +91,7 @@ class PendulumConfig(HardwareSettings, _Choice):
     """What a simulation or the emulator runs. No controller may read it."""
     estimator: EstimatorSettings
     planner: PlannerSettings
+    mpc: MpcSettings
     lqr: LqrSettings
     switch: SwitchSettings
     excite: ExciteSettings
@@ -128,8 +150,10 @@ def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
     choice = validate(_Choice, {key: given.get(key, defaults[key]) for key in _Choice.model_fields})
 
     rules = RULES[choice.rules]
-    if rules.displacements:
-        raise UserError(f"runs under the {choice.rules} rules can be scored, but their displacements are not simulated")
+    if rules.displacements and on_motors:
+        raise UserError(f"the displacements of the {choice.rules} rules are only simulated, so they need hardware:=sim")
+    if str(given.get("controller")).lower() == "mpc":
+        defaults = merge(defaults, read_yaml(config_file("pendulum/mpc.yaml"))[choice.rules[:4]])
     real = on_motors or rules.on_hardware
     stock = (mechanism("C.1") if real else mechanism(rules.mechanisms[choice.robot]).ideal()).model_dump()
     for section in ("model", "plant", "joints"):

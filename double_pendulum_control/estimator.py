@@ -16,7 +16,7 @@ from double_pendulum_control.adaptation.noise import NOISE, velocity_variance
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.plant import PERIOD, TERMS, Plant, advance, linearise
 
-_MAX_GAP = 0.1
+MAX_GAP = 0.1
 """After a longer silence [s], the filter starts afresh."""
 _LEAST_VARIANCE = (1e-12, 1e-8)
 _EARLIER = 3
@@ -128,7 +128,7 @@ def _estimate_all(
     estimates = np.empty((len(runs), 4))
     for i in range(len(runs)):
         run, reading = runs[i], readings[i]
-        continuous = 0 < elapsed <= _MAX_GAP
+        continuous = 0 < elapsed <= MAX_GAP
         if not continuous:
             run.noise.seen, run.identifier.periods = 0, -1
         run.variance = velocity_variance(run.noise, reading, elapsed, noise[1]) if adapt else noise[1]

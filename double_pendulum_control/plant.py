@@ -122,6 +122,13 @@ def stiffness(p: Array) -> float:
     return damping / inertia / 2 if inertia > 0 else math.inf
 
 
+def without_dry_friction(constants: Array) -> Array:
+    smooth = constants.copy()
+    smooth[8:TERMS] = 0.0
+    smooth[TERMS] = stiffness(smooth)
+    return smooth
+
+
 class Plant:
     """A model made ready for the compiled functions."""
 

@@ -3,17 +3,20 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.controllers import BatchController, controller_class
+from double_pendulum_control.controllers import AdaptiveController, BatchController, controller_class
+from double_pendulum_control.estimator import Estimator
 
 
 class Policy:
     """The configured controller, already warm, with time counted from the first state of each run."""
 
-    def __init__(self, config: PendulumConfig) -> None:
+    def __init__(self, config: PendulumConfig, estimator: Estimator | None = None) -> None:
+        """A controller that plans with a learned model gets that from `estimator`."""
         self._name = config.controller
         kind = controller_class(self._name)
         try:
@@ -22,10 +25,18 @@ class Policy:
             raise UserError(f"cannot create {self._name} from the configuration: {error}") from None
         self.batches = isinstance(self._controller, BatchController)
         """Whether it can do several runs side by side."""
+        self._adaptive = self._controller if isinstance(self._controller, AdaptiveController) else None
         self._start: int | None = None
         self.reset()
         self.torque(0, np.zeros(4))
         self.reset()
+        if estimator and self._adaptive:
+            self._adaptive.models = lambda: estimator.models
+
+    @property
+    def adapted(self) -> NDArray[np.bool_] | None:
+        """For each run, whether the controller acts on a learned model; None if it never does."""
+        return self._adaptive.adapted if self._adaptive else None
 
     def reset(self, count: int = 1) -> None:
         """Get ready for `count` runs."""

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.compiled import compiled
@@ -30,7 +31,7 @@ class LqrSwitch:
 
     def reset(self, count: int = 1) -> None:
         """Get ready for `count` runs side by side."""
-        self._memory = np.zeros((count, 3))
+        self._memory, self._nobody = np.zeros((count, 3)), np.zeros(count, dtype=bool)
 
     @property
     def balancing(self) -> bool:
@@ -41,9 +42,9 @@ class LqrSwitch:
         """The torque to apply, given the one that the policy proposes in this state."""
         return self.torques(state[None], proposed[None])[0]
 
-    def torques(self, states: Array, proposed: Array) -> Array:
-        """`torque`, with one row for each run."""
-        return _switch(*self._arguments, self._memory, states, proposed)
+    def torques(self, states: Array, proposed: Array, excused: NDArray[np.bool_] | None = None) -> Array:
+        """`torque`, with one row for each run. In those that are `excused`, the policy stays in charge."""
+        return _switch(*self._arguments, self._memory, states, proposed, self._nobody if excused is None else excused)
 
 
 @compiled
@@ -55,13 +56,15 @@ def _switch(
     memory: Array,
     states: Array,
     proposed: Array,
+    excused: NDArray[np.bool_],
 ) -> Array:
     leave, enter, fade, max_jump = rule
     torques = proposed.copy()
     for i, run in enumerate(memory):
         balance, level = regulate(gain, cost_to_go, (states[i, 0], states[i, 1], states[i, 2], states[i, 3]))
         # A broken policy must reach the hardware node, which stops the robot, and not hide behind the LQR.
-        if level >= (leave if run[_BALANCING] else enter) or not math.isfinite(proposed[i, 0] + proposed[i, 1]):
+        broken = not math.isfinite(proposed[i, 0] + proposed[i, 1])
+        if level >= (leave if run[_BALANCING] else enter) or broken or excused[i]:
             run[_BALANCING], run[_LAST] = 0.0, proposed[i, driven]
             continue
         if not run[_BALANCING]:

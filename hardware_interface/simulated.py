@@ -21,6 +21,7 @@ class SimulatedBackend:
     state: Array
     """The true positions and velocities."""
     _released: bool
+    _placed: bool
     _history: deque[tuple[Array, Array]]
 
     def __init__(self, settings: HardwareSettings, step: Step) -> None:
@@ -39,7 +40,9 @@ class SimulatedBackend:
     def exchange(self, command: MotorCommand) -> Measurement:
         joints = len(self._home)
         torque = np.zeros(joints)
-        if self._enabled and (command.kp.any() or command.kd.any()):
+        if self._placed:
+            self._placed = False
+        elif self._enabled and (command.kp.any() or command.kd.any()):
             # Drives close their own loops faster than the host does.
             for _ in range(_DAMPING_STEPS):
                 torque = command.torque(self.state[:joints], self.state[joints:])
@@ -61,8 +64,12 @@ class SimulatedBackend:
 
     def home(self) -> None:
         """Put the plant back at rest, as an operator would."""
-        self.state = np.concatenate([self._home, np.zeros_like(self._home)])
-        self._released = False
+        self.place(np.concatenate([self._home, np.zeros_like(self._home)]))
+        self._released = self._placed = False
+
+    def place(self, state: Array) -> None:
+        """Make this the state at the next measurement."""
+        self.state, self._placed = state, True
         length = round(self._sensors.delay / self._period) + 1
         self._history = deque([(self.state, np.zeros_like(self._home))], maxlen=length)
 

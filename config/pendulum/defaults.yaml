@@ -48,3 +48,18 @@ excite:
   torque: 0.25            # share of the driven joint's limit
   speed: 0.4              # share of the speed limit, above which it brakes
   seed: 0
+
+# controller:=mpc; see docs/mpc.md. mpc.yaml changes some of this by the rules.
+mpc:
+  period: 0.02            # s between plans, and from a state to the start of the plan that is made for it
+  stale: 0.2              # s, the age of the newest plan at which the robot is stopped
+  torque_margin: 0.92     # shares of the limits that a plan may use
+  speed_margin: 0.8
+  usual_torque: 0.7       # the most that first guesses use, as a share of what holds the pendulum level
+  time: 0.03
+  energy: 0.009
+  effort: 0.0
+  torque: 0.03
+  torque_rate: 0.00025
+  velocity: 0.0012
+  peak_torque: 0.0

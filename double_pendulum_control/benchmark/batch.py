@@ -8,10 +8,8 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from double_pendulum_control.benchmark.sweeps import Variation
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.estimator import Estimator
+from double_pendulum_control.loop import ControlLoop
 from double_pendulum_control.plant import PERIOD, Plant, rk4
-from double_pendulum_control.policy import Policy
-from double_pendulum_control.switch import LqrSwitch
 from hardware_interface.shaping import CommandShaper
 
 BATCH = 32
@@ -47,35 +45,30 @@ def simulate(variations: Sequence[Variation], loop: Loop, config: PendulumConfig
 
 
 class Pipeline:
-    """The estimator, the configured controller and the LQR switch, as the nodes chain them.
+    """The control loop on batches of episodes.
 
-    They are given what an official entry is given: the time and the measured state, but no measured torque.
+    It is given what an official entry is given: the time and the measured state, but no measured torque.
     """
 
     def __init__(self, config: PendulumConfig) -> None:
         self._config = config
-        self._estimator, self._policy, self._switch = Estimator(config), Policy(config), LqrSwitch(config)
-        self._shaper = CommandShaper(config)
+        self.loop, self._shaper = ControlLoop(config), CommandShaper(config)
 
     def batches(self, variations: Sequence[Variation]) -> Iterator[Sequence[Variation]]:
         """Cut into groups of as many as the controller can run at once."""
-        size = BATCH if self._policy.batches else 1
+        size = BATCH if self.loop.policy.batches else 1
         return (variations[first : first + size] for first in range(0, len(variations), size))
 
     def run(self, variations: Sequence[Variation], steps: int) -> tuple[Array, Array]:
         """One of `batches`, from a fresh start. See `simulate`."""
-        count = len(variations)
-        for part in (self._estimator, self._policy, self._switch):
-            part.reset(count)
-        readings = np.zeros((count, 6))
+        self.loop.reset(len(variations))
+        readings = np.zeros((len(variations), 6))
 
         def loop(k: int, measured: Array) -> Array:
-            stamp = k * round(PERIOD * 1e9)
             readings[:, :4] = measured
-            states = self._estimator.update_all(stamp, readings)
-            torques = self._switch.torques(states, self._policy.torques(stamp, states))
+            states, torques = self.loop.answer(k * round(PERIOD * 1e9), readings)
             readings[:, 4:] = commands = self._shaper.effort(states[:, 2:], torques)
-            self._estimator.sent(commands)
+            self.loop.estimator.sent(commands)
             return commands
 
         return simulate(variations, loop, self._config, steps)

@@ -2,34 +2,38 @@
 
 import numpy as np
 
+from athletic.arrays import Array
 from athletic.errors import UserError
+from double_pendulum_control.benchmark.displacements import SimulatedPendulum
 from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.estimator import Estimator
-from double_pendulum_control.plant import PERIOD, Plant
-from double_pendulum_control.policy import Policy
-from double_pendulum_control.switch import LqrSwitch
+from double_pendulum_control.loop import ControlLoop
+from double_pendulum_control.plant import PERIOD
 from double_pendulum_control.trajectory import Trajectory
 from hardware_interface.shaping import CommandShaper
-from hardware_interface.simulated import SimulatedBackend
 
 
-def run_episode(config: PendulumConfig) -> Trajectory:
-    """From hanging at rest, for as long as the rules say. As in the competition, only torque is limited."""
-    estimator, policy, switch = Estimator(config), Policy(config), LqrSwitch(config)
-    shaper, backend = CommandShaper(config), SimulatedBackend(config, Plant(config.plant).step)
+def run_episode(config: PendulumConfig, start: Array | None = None, loop: ControlLoop | None = None) -> Trajectory:
+    """From `start` or hanging at rest, for as long as the rules say. As in the competition, only torque is limited.
+
+    `loop` is one that was made for this configuration, to spare its preparation.
+    """
+    loop, shaper, backend = loop or ControlLoop(config), CommandShaper(config), SimulatedPendulum(config)
+    loop.reset()
     backend.enable()
+    if start is not None:
+        backend.place(start)
     measurement = backend.exchange(shaper.limp)
     steps = round(RULES[config.rules].duration / PERIOD)
     states, torques = np.empty((steps, 4)), np.empty((steps, 2))
     for k in range(steps):
-        state = estimator.update(measurement.stamp, measurement.values())
-        torque = switch.torque(state, policy.torque(measurement.stamp, state))
-        if not np.isfinite(torque).all():
-            raise UserError(f"{config.controller} gave the torque {torque} at {k * PERIOD:.3f} s")
-        command = shaper.shape(state[:2], state[2:], torque, "", measurement)
-        states[k], torques[k] = backend.state, command.effort
-        if estimator.predicts:
-            estimator.sent(command.effort)
+        states[k], command = backend.state, shaper.limp
+        if backend.displacing is None:
+            (state,), (torque,) = loop.answer(measurement.stamp, measurement.values()[None])
+            if not np.isfinite(torque).all():
+                raise UserError(f"{config.controller} gave the torque {torque} at {k * PERIOD:.3f} s")
+            command = shaper.shape(state[:2], state[2:], torque, "", measurement)
+        torques[k] = command.effort if backend.displacing is None else backend.displacing
+        loop.estimator.sent(command.effort)
         measurement = backend.exchange(command)
     return Trajectory(np.arange(steps) / round(1 / PERIOD), states, torques)

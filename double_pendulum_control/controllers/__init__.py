@@ -4,6 +4,7 @@ import importlib
 import runpy
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,6 +12,9 @@ from athletic.arrays import Array
 from athletic.errors import UserError, unknown
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from double_pendulum_control.config import PendulumConfig
 
 SHIPPED = ("sac", "dqn", "mcpilco")
@@ -18,6 +22,7 @@ SHIPPED = ("sac", "dqn", "mcpilco")
 _LEARNED = f"{__name__}.learned:Learned"
 BUILT_IN = {
     "tvlqr": f"{__name__}.tvlqr:Tvlqr",
+    "mpc": f"{__name__}.mpc:Mpc",
     **dict.fromkeys(SHIPPED, _LEARNED),
     "excite": f"{__name__}.excite:Excite",
 }
@@ -47,6 +52,15 @@ class BatchController(ABC):
 
     def torque(self, time: float, state: Array) -> Array:
         return self.torques(time, state[None])[0]
+
+
+class AdaptiveController(BatchController):
+    """One that acts on the model that the estimator has learned."""
+
+    models: Callable[[], Array]
+    """Gives `Plant.constants` for each run. The control loop sets it."""
+    adapted: "NDArray[np.bool_]"
+    """For each run, whether that model is in use. The LQR switch, which knows only the configured one, stays out."""
 
 
 def check_controller(config: "PendulumConfig") -> None:

@@ -7,7 +7,7 @@ from athletic.compiled import compiled
 from athletic.control.attraction import attraction_level
 from athletic.control.lqr import lqr
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.plant import GOAL, PERIOD, Plant, State, advance, goal_error, linearise
+from double_pendulum_control.plant import GOAL, PERIOD, Plant, State, advance, goal_error, linearise, without_dry_friction
 
 _SETTLING_STEPS = 5000
 
@@ -15,9 +15,10 @@ _SETTLING_STEPS = 5000
 class Regulator:
     """Holds `equilibrium` with the driven joint: `u = -gain . error`."""
 
-    def __init__(self, config: PendulumConfig, equilibrium: Array = GOAL) -> None:
+    def __init__(self, config: PendulumConfig, equilibrium: Array = GOAL, constants: Array | None = None) -> None:
+        """`constants` are those of another model than the configured one."""
         # Dry friction has no linearisation that holds beyond a crawl, so regulators are designed without it.
-        self.plant = Plant(config.compensated_model().model_copy(update={"cf1": 0.0, "cf2": 0.0}))
+        self.constants = without_dry_friction(Plant(config.compensated_model()).constants if constants is None else constants)
         self.state_cost, self.torque_cost = np.diag(config.lqr.state) * PERIOD, np.eye(1) * config.lqr.torque * PERIOD
         self._driven, self._limit = config.driven, config.max_torque
         jacobian = self.jacobians(equilibrium[None], np.zeros(1))[0]
@@ -28,12 +29,12 @@ class Regulator:
         """`[A B]` (n, 4, 5) of one control period, at states (n, 4) and driven torques (n,)."""
         full = np.empty((len(torques), 4, 6))
         for x, u, jacobian in zip(states.tolist(), torques.tolist(), full, strict=False):
-            linearise(self.plant.constants, tuple(x), u * (1 - self._driven), u * self._driven, PERIOD, jacobian)
+            linearise(self.constants, tuple(x), u * (1 - self._driven), u * self._driven, PERIOD, jacobian)
         return full[:, :, [0, 1, 2, 3, 4 + self._driven]]
 
     def attraction_level(self) -> float:
         """The `rho` for which the saturated loop brings every sampled `e'Pe < rho` to the top."""
-        loop = (self.plant.constants, self.gain, self.cost_to_go, self._driven, self._limit)
+        loop = (self.constants, self.gain, self.cost_to_go, self._driven, self._limit)
         return attraction_level(
             self.cost_to_go, lambda error: _converges(*loop, error), start=np.linalg.eigvalsh(self.cost_to_go)[-1]
         )
