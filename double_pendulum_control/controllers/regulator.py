@@ -40,6 +40,11 @@ class Regulator:
         )
 
 
+def braking_gain(config: PendulumConfig) -> float:
+    """As much damping as the lightest motion of the mechanism takes through a delay of several periods."""
+    return config.model.least_inertia() / (4 * PERIOD + 2 * config.sensors.delay) / 2
+
+
 @compiled
 def regulate(gain: Array, cost_to_go: Array, x: State) -> tuple[float, float]:
     """The LQR's torque at the top, before any limit, and the state's `e'Pe`."""

@@ -8,7 +8,7 @@ from athletic.control.lqr import tvlqr
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers import BatchController
 from double_pendulum_control.controllers.planner import plan_swing_up
-from double_pendulum_control.controllers.regulator import Regulator
+from double_pendulum_control.controllers.regulator import Regulator, braking_gain
 from double_pendulum_control.plant import GOAL, PERIOD, wrap
 
 _LOST = 1.5
@@ -28,9 +28,7 @@ class Tvlqr(BatchController):
             [np.column_stack([self.plan.states[:-1], self.plan.torques, gains]), [*GOAL, 0.0, *top.gain]]
         )
         hanging = np.array([0.0] * 5 + [*Regulator(config, np.zeros(4)).gain])
-        # As much braking as the lightest motion of the mechanism takes through a delay of several periods.
-        braking = config.model.least_inertia() / (4 * PERIOD + 2 * config.sensors.delay) / 2
-        self._arguments = (schedule, hanging, braking, config.driven, config.max_torque)
+        self._arguments = (schedule, hanging, braking_gain(config), config.driven, config.max_torque)
         self.reset()
 
     def reset(self, count: int = 1) -> None:

@@ -9,12 +9,13 @@ import numpy as np
 from athletic.arrays import Array
 from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.controllers.regulator import braking_gain
 from double_pendulum_control.mpc.plan import LIMP, TORQUE, Plan, first_plan
 from double_pendulum_control.mpc.solver import LOOSE, TIGHT, Search
-from double_pendulum_control.mpc.task import make_task
+from double_pendulum_control.mpc.task import POSITION_MARGIN, make_task
 from double_pendulum_control.mpc.tracking import Outcome, Tracking
 from double_pendulum_control.mpc.tree import Tree
-from double_pendulum_control.plant import TERMS, Plant, goal_error, stiffness
+from double_pendulum_control.plant import TERMS, Plant, goal_error, stiffness, wrap
 
 Rounds = tuple[tuple[int, int], ...]
 """How many searches take part in each round, and the work for each: iterations times links."""
@@ -51,7 +52,15 @@ class Groundwork:
                 "check the model and the joints' limits"
             )
         self.opening = best.plan
+        self.braking = Plan.holding(braking_gain(config) * np.eye(4)[2 + config.driven])
         self.tracking.predict(self.opening, 0, home, 1)
+
+    def unwound(self, state: Array) -> Array:
+        """Only a simulation without limits gets beyond them, and there whole turns make no difference."""
+        for j in range(2):
+            if not self.task["low"][j] - POSITION_MARGIN < state[j] < self.task["high"][j] + POSITION_MARGIN:
+                state[j] = wrap(state[j])
+        return state
 
     def afresh(
         self, tracking: Tracking, stamp: int, state: Array, torque: float, rounds: Rounds, reach: int
@@ -107,19 +116,21 @@ class Planner:
         if self._plan is tracking.balance and _steady(state):
             return self._plan
         state, torque = tracking.predict(self._plan, stamp, state, start)
-        if start >= self._plan.stamps[-1] and self._plan is not LIMP:
+        state = self._ground.unwound(state)
+        if start >= self._plan.stamps[-1]:
             self._plan = tracking.balance
         kept = Candidate(self._plan, tracking.rehearse(self._plan, start, state, torque), math.inf)
         self._arrival = self._arrival or kept.outcome.arrival
-        failing = math.isinf(kept.outcome.cost)
-        if not (failing or changed or self._doubts or kept.outcome.arrival > max(self._arrival, start) + _LATE):
+        late = kept.outcome.arrival > max(self._arrival, start) + _LATE
+        if kept.outcome.safe and not (late or changed or self._doubts):
             return self._plan
 
         best = _best(kept, self._ground.refined(tracking, start, state, torque, kept)) or kept
-        if math.isinf(best.outcome.cost) or self._doubts:
-            self._doubts = _SECOND_THOUGHTS if math.isinf(best.outcome.cost) else self._doubts - 1
+        if self._doubts or not best.outcome.safe:
+            self._doubts = self._doubts - 1 if best.outcome.safe else _SECOND_THOUGHTS
             best = _best(best, self._ground.afresh(tracking, start, state, torque, _AFRESH, 1)) or best
-        self._plan, self._arrival = best.plan, best.outcome.arrival
+        hopeless = best is kept and math.isinf(best.outcome.cost) and self._plan is tracking.balance
+        self._plan, self._arrival = self._ground.braking if hopeless else best.plan, best.outcome.arrival
         return self._plan
 
     def _believe(self, model: Array) -> bool:

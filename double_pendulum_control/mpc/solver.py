@@ -55,11 +55,12 @@ class Search:
     @property
     def sound(self) -> bool:
         """Whether the cost is a number, and the links are still short enough to mean anything."""
-        return math.isfinite(self.cost) and 1e-3 < self.rise / self._rising * _LINKS_PER_SWING / self._task["swing"] < 2.2
+        stretch = self.rise / self._rising * _LINKS_PER_SWING / self._task["swing"]
+        return math.isfinite(self.cost) and 1e-3 < stretch < 2.2
 
     @property
     def rise(self) -> float:
-        return math.exp(self._links[0, 0])
+        return math.exp(min(self._links[0, 0], 10.0))
 
     @property
     def times(self) -> Array:

@@ -12,7 +12,7 @@ from double_pendulum_control.controllers.guesses import swing_period
 from double_pendulum_control.plant import Plant, State
 
 _PRICES = ("energy", "effort", "torque", "torque_rate", "velocity", "peak_torque")
-_POSITION_MARGIN = 0.5
+POSITION_MARGIN = 0.5
 _TASK = np.dtype(
     [
         ("driven", "i8"),
@@ -36,8 +36,8 @@ def make_task(config: PendulumConfig) -> Task:
     task["upper_share"], task["up"] = config.model.l1 / (config.model.l1 + config.model.l2), UP
     task["max_torque"], task["torque_limit"] = settings.torque_margin * config.max_torque, config.max_torque
     task["max_speed"] = settings.speed_margin * config.per_joint("max_speed")
-    task["low"] = config.per_joint("min_position") + _POSITION_MARGIN
-    task["high"] = config.per_joint("max_position") - _POSITION_MARGIN
+    task["low"] = config.per_joint("min_position") + POSITION_MARGIN
+    task["high"] = config.per_joint("max_position") - POSITION_MARGIN
     task["speed_limit"] = config.per_joint("max_speed")
     task["usual_torque"] = min(settings.usual_torque * task["weight"], task["max_torque"])
     torque, speed = 0.4 * task["weight"], 2 * math.pi / task["swing"]

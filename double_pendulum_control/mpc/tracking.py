@@ -11,17 +11,23 @@ from athletic.control.lqr import backward_pass
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers.regulator import Regulator, regulate
 from double_pendulum_control.mpc.plan import ACCELERATION, COLUMNS, GAIN, TORQUE, Plan, Stamps, follow
-from double_pendulum_control.mpc.task import Task, height, running_cost
+from double_pendulum_control.mpc.task import POSITION_MARGIN, Task, height, running_cost
 from double_pendulum_control.plant import PERIOD, Plant, State, acceleration, advance, linearise
 
 _STEP = 3 * PERIOD
 _AFTERMATH = 0.4
 """Swings for which a rehearsal goes on after the plan's last knot."""
+_CAUTION = 0.96
+"""A rehearsal may use this share of the speed limits, and of the margin that plans leave to the position limits."""
+_TRESPASS = 10.0
+"""Going further costs this many swings at least."""
 
 
 class Outcome(NamedTuple):
     cost: float
-    """Infinite if the pendulum does not end up at the top, or leaves the limits."""
+    """Infinite if the pendulum does not end up at the top."""
+    safe: bool
+    """Whether it gets there within the limits."""
     arrival: int
     """The stamp from which it stays up."""
 
@@ -55,8 +61,10 @@ class Tracking:
     def rehearse(self, plan: Plan, stamp: int, state: Array, torque: float) -> Outcome:
         """Follow the plan on the model. `torque` is the one before, or NaN."""
         start, top = tuple(state.tolist()), self._top
-        cost, arrival, end = _rehearse(self.constants, self._task, plan.stamps, plan.knots, stamp, start, torque)
-        return Outcome(cost + self._price * regulate(top.gain, top.cost_to_go, end)[1], arrival)
+        cost, excess, arrival, end = _rehearse(self.constants, self._task, plan.stamps, plan.knots, stamp, start, torque)
+        if not cost < math.inf:
+            return Outcome(math.inf, False, arrival)
+        return Outcome(cost + self._price * regulate(top.gain, top.cost_to_go, end)[1], not excess, arrival)
 
 
 @compiled
@@ -109,17 +117,22 @@ def _predict(
 @compiled
 def _rehearse(
     p: Array, task: Task, stamps: Stamps, knots: Array, stamp: int, x: State, before: float
-) -> tuple[float, int, State]:
-    cost, peak, arrival, step = 0.0, 0.0, stamp, round(_STEP * 1e9)
+) -> tuple[float, float, int, State]:
+    """The cost, by how much the limits are exceeded, the arrival and the last state."""
+    cost, peak, excess, arrival, step = 0.0, 0.0, 0.0, stamp, round(_STEP * 1e9)
     end = max(stamps[-1], stamp) + round(_AFTERMATH * task.swing * 1e9)
-    fastest = max(task.speed_limit[0], abs(x[2])), max(task.speed_limit[1], abs(x[3]))
+    fastest = max(_CAUTION * task.speed_limit[0], abs(x[2])), max(_CAUTION * task.speed_limit[1], abs(x[3]))
     for now in range(stamp, end, step):
         x, u = _step(p, task, stamps, knots, now, x, _STEP)
-        if not (abs(x[2]) <= fastest[0] and abs(x[3]) <= fastest[1]):
-            return math.inf, end, x
+        if not abs(x[2]) + abs(x[3]) < 1 / _STEP:
+            return math.inf, excess, end, x
+        for j in range(2):
+            beyond = max(task.low[j] - x[j], x[j] - task.high[j]) - _CAUTION * POSITION_MARGIN
+            excess = max(excess, abs(x[2 + j]) / fastest[j] - 1, beyond / math.pi)
         if not height(task, x[0], x[1]) > task.up:
             cost, arrival = cost + _STEP, now + step
         if not math.isnan(before):
             cost += task.torque_rate * (u - before) ** 2 / _STEP
         cost, peak, before = cost + _STEP * running_cost(task, x, u), max(peak, abs(u)), u
-    return cost + task.peak_torque * peak if arrival < end - 0.2e9 * task.swing else math.inf, arrival, x
+    cost += task.peak_torque * peak + (_TRESPASS * task.scale * task.swing * (1 + excess) if excess else 0.0)
+    return cost if arrival < end - 0.2e9 * task.swing else math.inf, excess, arrival, x

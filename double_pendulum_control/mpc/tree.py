@@ -24,6 +24,8 @@ _TOP_SPEED = 50.0
 """[rad per swing], above which the steps are too long."""
 _DAWDLING = 0.15
 """The price of time while up."""
+_SPEEDING = 30.0
+"""The price of twice the planned speed. A pendulum that is thrown hard has no choice."""
 _DETOUR = 0.02
 """Swings lost for each squared cell between a state and the start of its path."""
 _TORQUE, _SECONDS, _COST, _PARENT = 4, 5, 6, 7
@@ -37,17 +39,23 @@ class Tree:
     def guesses(self, state: Array, reach: int) -> Iterator[Array]:
         """Paths from within `reach` cells of the state, the most promising first, and no two alike.
 
-        A path's rows are time, state and torque. Its angles carry on from the state's, and keep to the limits.
+        A path's rows are time, state and torque. Its angles carry on from the state's, and keep to the limits if
+        any do.
         """
-        task, seen = self._task, set()
+        task, seen, trespassing = self._task, set(), []
         cells, costs = _neighbours(self._constants, task, self._nodes, tuple(state), reach)
         for cell in cells[np.argsort(costs)].tolist():
             path, allowed = _path(task, self._nodes, cell, state)
             seconds, q1, q2 = path[-1, :3].tolist()
             kind = round(q1 / math.pi), round(q2 / math.pi), round(6 * seconds / task["swing"])
-            if allowed and kind not in seen:
+            if kind not in seen:
                 seen.add(kind)
-                yield path
+                if allowed:
+                    yield path
+                else:
+                    trespassing.append(path)
+        if len(trespassing) == len(seen):
+            yield from trespassing
 
 
 @compiled
@@ -78,7 +86,6 @@ def _grow(p: Array, task: Task) -> Array:
     """For each cell: its state; the torque and the seconds to its parent; its cost; its parent."""
     nodes = np.full((_CELLS[0] * _CELLS[1] * _CELLS[2] * _CELLS[3], 8), np.inf)
     dt, top = task.swing / _STEPS_PER_SWING, (math.pi, 0.0, 0.0, 0.0)
-    fastest = min(task.max_speed[0], _TOP_SPEED / task.swing), min(task.max_speed[1], _TOP_SPEED / task.swing)
     root = _cell(*_coordinates(p, task, top))
     for i, value in enumerate((*top, 0.0, 0.0, 0.0, -1.0)):
         nodes[root, i] = value
@@ -94,8 +101,9 @@ def _grow(p: Array, task: Task) -> Array:
             for steps in range(1, _LONGEST_EDGE):
                 x = rk4(p, x, u * (1 - task.driven), u * task.driven, -dt)
                 time = _DAWDLING if height(task, x[0], x[1]) > task.up else 1.0
-                total += dt * (time + peak + running_cost(task, x, u))
-                if not (abs(x[2]) < fastest[0] and abs(x[3]) < fastest[1]):
+                haste = max(abs(x[2]) / task.max_speed[0], abs(x[3]) / task.max_speed[1], 1.0) - 1
+                total += dt * (time + peak + running_cost(task, x, u) + _SPEEDING * task.scale * haste)
+                if not max(abs(x[2]), abs(x[3])) < _TOP_SPEED / task.swing:
                     break
                 cell = _cell(*_coordinates(p, task, x))
                 if cell != parent:
