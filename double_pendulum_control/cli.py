@@ -15,8 +15,11 @@ from double_pendulum_control.options import ControllerOption, RobotOption, Rules
 from double_pendulum_control.training.cli import app as train
 
 if TYPE_CHECKING:
+    from athletic.arrays import Array
     from double_pendulum_control.config import PendulumConfig
     from double_pendulum_control.trajectory import Trajectory
+
+_LARGEST_START = 100
 
 app = command_group("Swing up, score, train and identify the double pendulum.")
 
@@ -29,7 +32,10 @@ def run(
     params: ParamsOption = None,
     out: OutOption = None,
     animation: Annotated[bool, typer.Option("--animation", help="Also write animation.gif.")] = False,
-    seed: Annotated[int | None, typer.Option(help="Of the sensor noise, if any is configured.")] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="Q1,Q2,W1,W2", help="The first state, in rad and rad/s. Default: at rest.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Of the 2025 displacements, and of any sensor noise.")] = None,
     overwrite: OverwriteFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -40,7 +46,7 @@ def run(
     given = given_settings(
         params, robot=robot, controller=controller, rules=rules, sensors=None if seed is None else {"seed": seed}
     )
-    config = configure(given)
+    config, first_state = configure(given), None if start is None else _parse_state(start)
     if config.hardware != "sim":
         raise UserError(f"run only simulates; for hardware {config.hardware}, use athletic launch pendulum")
     check_controller(config)
@@ -51,25 +57,31 @@ def run(
 
     from double_pendulum_control.benchmark.episode import run_episode
 
-    trajectory = run_episode(config)
+    trajectory = run_episode(config, first_state)
     trajectory.write_csv(files["trajectory"])
     _present(trajectory, config, files, as_json)
 
 
 @app.command()
-def demo(robot: RobotOption = "acrobot", out: OutOption = None, as_json: JsonFlag = False) -> None:
+def demo(
+    robot: RobotOption = "acrobot",
+    controller: ControllerOption = "mpc",
+    out: OutOption = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Swing up through the ROS nodes in real time, then score, plot and animate the recording."""
     from athletic.ros.runner import run_graph
     from double_pendulum_control.config import configure
     from double_pendulum_control.graph import ROBOT
     from double_pendulum_control.trajectory import read_trajectory
 
-    config = configure({"robot": robot})
+    config = configure({"robot": robot, "controller": controller})
     out = out or dated_folder("demo")
     files = {"recording": out / "bag", "plot": out / "plot.png", "animation": out / "animation.gif"}
     if taken := [path for path in files.values() if path.exists()]:
         raise UserError(f"{taken[0]} already exists; choose another folder")
-    if not run_graph(ROBOT, [f"robot:={robot}", "duration:=10", f"record:={files['recording']}"]):
+    arguments = [f"robot:={robot}", f"controller:={controller}", "duration:=10", f"record:={files['recording']}"]
+    if not run_graph(ROBOT, arguments):
         raise typer.Exit(130)
     _present(read_trajectory(files["recording"]), config, files, as_json)
 
@@ -112,6 +124,18 @@ app.command()(robustness)
 app.command()(leaderboard)
 app.command()(identify)
 app.add_typer(train, name="train")
+
+
+def _parse_state(text: str) -> "Array":
+    import numpy as np
+
+    try:
+        state = np.array([float(word) for word in text.split(",")])
+    except ValueError:
+        state = np.empty(0)
+    if len(state) != 4 or not (np.abs(state) <= _LARGEST_START).all():
+        raise UserError(f"--start takes four numbers Q1,Q2,W1,W2, each within +-{_LARGEST_START}, not {text!r:.60}")
+    return state
 
 
 def _present(trajectory: "Trajectory", config: "PendulumConfig", files: dict[str, Path], as_json: bool) -> None:

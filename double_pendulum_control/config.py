@@ -104,6 +104,11 @@ class PendulumConfig(HardwareSettings, _Choice):
         return DRIVEN_JOINT[self.robot]
 
     @property
+    def replans(self) -> bool:
+        """Whether the controller has a planning node."""
+        return self.controller.lower() == "mpc"
+
+    @property
     def max_torque(self) -> float:
         """Of the driven joint."""
         return self.joints[JOINTS[self.driven]].max_torque
@@ -153,7 +158,7 @@ def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
     if rules.displacements and on_motors:
         raise UserError(f"the displacements of the {choice.rules} rules are only simulated, so they need hardware:=sim")
     if str(given.get("controller")).lower() == "mpc":
-        defaults = merge(defaults, read_yaml(config_file("pendulum/mpc.yaml"))[choice.rules[:4]])
+        defaults = merge(defaults, {"mpc": read_yaml(config_file("pendulum/mpc.yaml"))[choice.rules]})
     real = on_motors or rules.on_hardware
     stock = (mechanism("C.1") if real else mechanism(rules.mechanisms[choice.robot]).ideal()).model_dump()
     for section in ("model", "plant", "joints"):

@@ -70,6 +70,10 @@ class HardwareNode(Node):
     def publish_sensors(self, measurement: Measurement) -> None:
         """A robot with more sensors than its joints' publishes them here, just before `joint_states`."""
 
+    def running_label(self) -> str:
+        """The `frame_id` of the newest measurement, while the robot is armed."""
+        return ""
+
     def close(self) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
         self._supervisor.close(self._stopping_cycle)
@@ -163,7 +167,7 @@ class HardwareNode(Node):
         self._running = self._supervisor.mode is Mode.ARMED
         if measurement:
             self.publish_sensors(measurement)
-            self._states(measurement.stamp, "" if self._running else STANDBY, measurement.values())
+            self._states(measurement.stamp, self.running_label() if self._running else STANDBY, measurement.values())
             if self._running:
                 self._started = self._started or measurement.stamp
                 if 0 < round(self._settings.duration * 1e9) <= measurement.stamp - self._started:

@@ -13,6 +13,8 @@ from hardware_interface.backend import Backend, HardwareFault, Measurement, Moto
 from hardware_interface.settings import HardwareSettings
 from hardware_interface.shaping import CommandShaper
 
+FAULT = "fault: "
+"""A command whose label starts with this stops the robot, for the reason that follows."""
 _WARM_TIME = 0.2
 """For this long [s] before arming, commands must have come back in time."""
 _REST_SHARE = 0.05
@@ -54,6 +56,8 @@ class Supervisor:
             self.trip("a command holds NaN or infinity")
         elif command.stamp > self.measurement.stamp:
             self.trip("a command is stamped later than the newest measurement; it must carry its measurement's stamp")
+        elif command.label.startswith(FAULT):
+            self.trip(command.label.removeprefix(FAULT)[:200])
         elif command.label not in ("", STANDBY) and command.label not in self._shaper.gains:
             self.trip(f"a command asks for the unknown gains {command.label!r:.60}")
         elif self.mode is Mode.STANDBY:

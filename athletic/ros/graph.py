@@ -26,8 +26,9 @@ ARGUMENTS = {
     "domain": "ROS domain of a simulation (default: a free one, which is printed)",
 }
 
-Role = Literal["lead", "control", "observer", "rig"]
-"""The lead (the hardware node) ends the run. Observers may be lost. A rig stands in for a real robot, without ROS."""
+Role = Literal["lead", "control", "planner", "observer", "rig"]
+"""The lead (the hardware node) ends the run. Observers may be lost. A rig stands in for a real robot, without ROS.
+A planner computes for longer than a cycle, so it has its own process, another core and a lower priority."""
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,31 @@ class Node(Part, rclpy.node.Node):
         )
         self.listeners.append(Listener(self.member, subscription, callback))
 
+    def packed_publisher(self, topic: str, type_name: str) -> Callable[[bytes], None]:
+        """A function that publishes messages which are already packed."""
+        return self.create_publisher(message_type(type_name), topic, self.stream_qos).handle.publish_raw
+
+    def packed_subscription(
+        self, topic: str, type_name: str, read: Callable[[bytes], Any], use: Callable[[Any], None]
+    ) -> None:
+        """Pass `use` what `read` makes of each message. One for which `read` raises ValueError is ignored."""
+
+        def unpack(payload: bytes) -> None:
+            try:
+                content = read(payload)
+            except ValueError as error:
+                self.ignore(topic, error)
+            else:
+                use(content)
+
+        self.listen(topic, message_type(type_name), unpack, self.stream_qos)
+
+    def ignore(self, topic: str, reason: object) -> None:
+        self.get_logger().error(f"ignoring {topic}: {reason}", throttle_duration_sec=1.0)
+
     def joint_publisher(self, topic: str, kind: Kind, names: Sequence[str] = ()) -> Callable[[int, str, Array], None]:
         """A function that publishes the fields of a `Sample`, for `names` or else for the robot's joints."""
-        publish = self.create_publisher(message_type(TYPES[kind]), topic, self.stream_qos).handle.publish_raw
+        publish = self.packed_publisher(topic, TYPES[kind])
         encode = JointCodec(kind, names or self._joints).encode
         return lambda stamp, label, values: publish(encode(stamp, label, values))
 
@@ -99,7 +121,7 @@ class Node(Part, rclpy.node.Node):
                 if refuse:
                     refuse(str(error))
                 else:
-                    self.get_logger().error(f"ignoring {topic}: {error}", throttle_duration_sec=1.0)
+                    self.ignore(topic, error)
                 return
             callback(sample)
 

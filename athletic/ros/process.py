@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from athletic.ros.executor import Executor
     from athletic.ros.part import Part
 
-_PRIORITY_ABOVE_CONTROL = {"rig": 4, "lead": 3, "control": 0}
+_PRIORITY_ABOVE_CONTROL = {"rig": 4, "lead": 3, "control": 0, "planner": -1}
 _LINGER = 0.25
 """[s] that observers and rigs outlive the lead, to see the last of it."""
 _TEARDOWN_TIME = 5.0
@@ -85,7 +85,7 @@ class NodeProcess:
         if not self._built:
             # Nothing is armed yet, and an exception raised inside an import or a compilation comes out mangled.
             os._exit(0)
-        if self._roles == {"control"}:
+        if self._roles <= {"control", "planner"}:
             signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
             signal.setitimer(signal.ITIMER_REAL, _FROZEN)
         self._asked_to_stop = True
@@ -120,7 +120,8 @@ class NodeProcess:
         urgent = settings.clock == "real" and may_take_priority(settings.priority)
         if settings.pin and (urgent or not observer):
             # Counted by domain, so that simulations which run side by side take different cores.
-            pin_to_core(int(os.environ["ROS_DOMAIN_ID"]) + 1 if settings.simulated else 0, background=observer)
+            core = int(os.environ["ROS_DOMAIN_ID"]) + 1 if settings.simulated else 0
+            pin_to_core(core + ("planner" in self._roles), background=observer)
         if urgent and not observer:
             take_priority(
                 settings.priority + max(_PRIORITY_ABOVE_CONTROL[m.role] + m.precedence for m in self._members)

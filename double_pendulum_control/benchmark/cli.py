@@ -41,13 +41,14 @@ def robustness(
 
 def leaderboard(
     robot: Annotated[str | None, typer.Option(help="acrobot or pendubot. Default: both.")] = None,
-    rules: Annotated[str | None, typer.Option(help="2023 (default) or 2024.")] = None,
+    rules: Annotated[str | None, typer.Option(help="2023 (default), 2024 or 2025.")] = None,
     controller: Annotated[
         list[str] | None, typer.Option(help="One of your own, or a policy file, to add; may be repeated.")
     ] = None,
     only: Annotated[bool, typer.Option("--only", help="Run only the controllers given with --controller.")] = False,
     params: ParamsOption = None,
     seed: SeedOption = 0,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Average over this many seeds, from --seed up.")] = 1,
     as_json: JsonFlag = False,
 ) -> None:
     """Score every controller's performance and robustness, beside the published entries."""
@@ -59,7 +60,7 @@ def leaderboard(
 
     given = given_settings(params, robot=robot, rules=rules)
     with progress_bar("leaderboard") as show:
-        boards = run_boards(given, () if only else RANKED, controller or [], seed, show)
+        boards = run_boards(given, () if only else RANKED, controller or [], seed, show, seeds)
     if as_json:
         print_json({"boards": [asdict(board) for board in boards]})
     else:

@@ -11,8 +11,6 @@ from double_pendulum_control.plant import PERIOD, Plant
 from hardware_interface.backend import Measurement, MotorCommand
 from hardware_interface.simulated import SimulatedBackend
 
-DISPLACED = "displaced"
-"""The label of the samples for which the controller is not asked."""
 _LENGTH = 0.2
 _P, _I, _D = 10.0, 1e-4, 1000.0
 """Per step, because the official PID assumes 1 ms whatever the step is."""

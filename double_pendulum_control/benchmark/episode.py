@@ -13,10 +13,12 @@ from double_pendulum_control.trajectory import Trajectory
 from hardware_interface.shaping import CommandShaper
 
 
-def run_episode(config: PendulumConfig, start: Array | None = None, loop: ControlLoop | None = None) -> Trajectory:
-    """From `start` or hanging at rest, for as long as the rules say. As in the competition, only torque is limited.
+def run_episode(
+    config: PendulumConfig, start: Array | None = None, loop: ControlLoop | None = None, seconds: float = 0.0
+) -> Trajectory:
+    """From `start` or hanging at rest, for `seconds` or as the rules say.
 
-    `loop` is one that was made for this configuration, to spare its preparation.
+    As in the competition, only torque is limited. A `loop` that was made for this configuration spares preparing one.
     """
     loop, shaper, backend = loop or ControlLoop(config), CommandShaper(config), SimulatedPendulum(config)
     loop.reset()
@@ -24,7 +26,7 @@ def run_episode(config: PendulumConfig, start: Array | None = None, loop: Contro
     if start is not None:
         backend.place(start)
     measurement = backend.exchange(shaper.limp)
-    steps = round(RULES[config.rules].duration / PERIOD)
+    steps = round((seconds or RULES[config.rules].duration) / PERIOD)
     states, torques = np.empty((steps, 4)), np.empty((steps, 2))
     for k in range(steps):
         states[k], command = backend.state, shaper.limp

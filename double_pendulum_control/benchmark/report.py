@@ -52,7 +52,8 @@ def describe_board(board: "Board") -> str:
     for entry in board.entries:
         figures = ("" if (value := getattr(entry, name)) is None else f"{value:.3f}" for name in columns)
         name = f"{entry.name} (published)" if entry.published else f"{entry.name}  <--"
-        lines.append("".join(f"{figure:>13}" for figure in figures) + f"   {name}")
+        spread = "".join(f"  {column} {low:.3f} to {high:.3f}" for column, (low, high) in entry.ranges.items())
+        lines.append("".join(f"{figure:>13}" for figure in figures) + f"   {name}{spread}")
     return "\n".join(lines + [f"  not run: {reason}" for reason in board.skipped.values()])
 
 

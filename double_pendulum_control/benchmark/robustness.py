@@ -63,11 +63,17 @@ def measure_robustness(
     config: PendulumConfig, seed: int, show: Callable[[float, str], None] = lambda *_: None
 ) -> Robustness:
     """Run the sweeps on all cores. The result depends on the seed, and not on the number of cores."""
+    return measure_seeds(config, [seed], show)[0]
+
+
+def measure_seeds(config: PendulumConfig, seeds: Sequence[int], show: Callable[[float, str], None]) -> list[Robustness]:
+    """`measure_robustness` for each seed. The episodes that have no random part are run once."""
     check_sweepable(config)
     pipeline, steps = Pipeline(config), round(RULES[config.rules].duration / PERIOD)
     pipeline.run([Variation(config.plant)], 2)
     _judge(np.zeros((1, 2, 4)))
-    episodes = sweeps(config.plant, seed, disturbances=config.rules == "2024")
+    suites = [sweeps(config.plant, seed, disturbances=config.rules == "2024") for seed in seeds]
+    episodes = suites[0] + [episode for suite in suites[1:] for episode in suite if episode.random]
     verdicts: list[NDArray[np.bool_]] = []
 
     def judged(batch: Sequence[Variation]) -> NDArray[np.bool_]:
@@ -77,10 +83,18 @@ def measure_robustness(
         for verdict in run(pipeline.batches(episodes)):
             verdicts.extend(verdict)
             show(len(verdicts) / len(episodes), f"{len(verdicts)} of {len(episodes)} episodes")
-    reached, ended = np.transpose(verdicts)
-    if config.rules == "2024":
-        return Robustness(_shares(episodes, ended), None)
-    return Robustness(_shares(episodes, reached), _shares(episodes, reached & ended))
+    results: list[Robustness] = []
+    repeats = iter(verdicts[len(suites[0]) :])
+    for suite in suites:
+        own = [
+            next(repeats) if results and each.random else first for each, first in zip(suite, verdicts, strict=False)
+        ]
+        reached, ended = np.transpose(own)
+        if config.rules == "2024":
+            results.append(Robustness(_shares(suite, ended), None))
+        else:
+            results.append(Robustness(_shares(suite, reached), _shares(suite, reached & ended)))
+    return results
 
 
 def _shares(episodes: Sequence[Variation], successes: NDArray[np.bool_]) -> Shares:

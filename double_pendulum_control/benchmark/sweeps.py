@@ -37,6 +37,11 @@ class Variation:
     """Centre [s], width [s] and height [N m] of Gaussian pulses on the driven joint."""
     start: Array = field(default_factory=lambda: np.zeros(4))
 
+    @property
+    def random(self) -> bool:
+        """Whether the seed makes a difference."""
+        return bool(self.velocity_noise or self.torque_noise or len(self.pulses))
+
     def pushes(self, time: Array) -> Array:
         """The torque of the pulses."""
         centre, width, height = self.pulses.T[:, :, None]

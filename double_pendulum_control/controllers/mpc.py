@@ -1,4 +1,4 @@
-"""`controller:=mpc` without ROS: the planner is called in line, and its answers take one period, however quick it is."""
+"""`controller:=mpc` without ROS: the planner is called in line, and each answer is charged one period."""
 
 import numpy as np
 
@@ -17,7 +17,9 @@ class Mpc(AdaptiveController):
 
     def reset(self, count: int = 1) -> None:
         self._schedule.reset()
-        self._runs = [(Planner(self._groundwork), Follower(self._config, self._groundwork.opening)) for _ in range(count)]
+        self._runs = [
+            (Planner(self._groundwork), Follower(self._config, self._groundwork.opening)) for _ in range(count)
+        ]
         self.adapted = np.zeros(count, dtype=bool)
 
     def torques(self, time: float, states: Array) -> Array:

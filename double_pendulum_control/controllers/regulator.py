@@ -7,7 +7,16 @@ from athletic.compiled import compiled
 from athletic.control.attraction import attraction_level
 from athletic.control.lqr import lqr
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.plant import GOAL, PERIOD, Plant, State, advance, goal_error, linearise, without_dry_friction
+from double_pendulum_control.plant import (
+    GOAL,
+    PERIOD,
+    Plant,
+    State,
+    advance,
+    goal_error,
+    linearise,
+    without_dry_friction,
+)
 
 _SETTLING_STEPS = 5000
 
@@ -18,7 +27,9 @@ class Regulator:
     def __init__(self, config: PendulumConfig, equilibrium: Array = GOAL, constants: Array | None = None) -> None:
         """`constants` are those of another model than the configured one."""
         # Dry friction has no linearisation that holds beyond a crawl, so regulators are designed without it.
-        self.constants = without_dry_friction(Plant(config.compensated_model()).constants if constants is None else constants)
+        self.constants = without_dry_friction(
+            Plant(config.compensated_model()).constants if constants is None else constants
+        )
         self.state_cost, self.torque_cost = np.diag(config.lqr.state) * PERIOD, np.eye(1) * config.lqr.torque * PERIOD
         self._driven, self._limit = config.driven, config.max_torque
         jacobian = self.jacobians(equilibrium[None], np.zeros(1))[0]

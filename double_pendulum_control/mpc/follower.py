@@ -28,10 +28,14 @@ class Schedule:
         self.first = True
         """Whether the last state was the first of a run, or the first after a gap."""
 
+    def due(self, stamp: int) -> bool:
+        """Whether it is time for the next request, and so for the answer to the last."""
+        return stamp - self.asked >= self._period
+
     def asks(self, stamp: int) -> bool:
         """Call this once with the stamp of each state."""
         self.first, self._last = stamp - self._last > MAX_GAP * 1e9, stamp
-        if self.first or stamp - self.asked >= self._period:
+        if self.first or self.due(stamp):
             self.asked = stamp
         return self.asked == stamp
 

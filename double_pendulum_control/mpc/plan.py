@@ -32,10 +32,10 @@ class Plan:
     def shifted(self, nanoseconds: int) -> "Plan":
         return replace(self, stamps=self.stamps + nanoseconds)
 
-    def window(self, stamp: int, knots: int) -> "Plan":
-        """What matters from `stamp` on, as far as that many knots reach."""
+    def since(self, stamp: int) -> "Plan":
+        """What matters from `stamp` on."""
         first = max(int(np.searchsorted(self.stamps, stamp, "right")) - 1, 0)
-        return Plan(self.stamps[first : first + knots], self.knots[first : first + knots], self.adapted)
+        return Plan(self.stamps[first:], self.knots[first:], self.adapted)
 
 
 LIMP = Plan.holding(np.zeros(4))
@@ -59,8 +59,8 @@ def follow(stamps: Stamps, knots: Array, stamp: int, x: State, hold: float) -> f
         for j, error in enumerate(goal_error(x)):
             torque -= knots[k, GAIN + j] * error
         return torque
-    dt = (stamps[k + 1] - stamps[k]) / 1e9
-    s = max((stamp - stamps[k]) / 1e9 / dt, 0.0)
+    dt = max(stamps[k + 1] - stamps[k], 1) / 1e9
+    s = max((stamp - stamps[k]) / 1e9 / dt, -0.5)
     for j in range(4):
         # Each angle and each speed is cubic, with its rate two columns further on.
         bend = dt * s * (1 - s) * ((1 - s) * knots[k, j + 2] - s * knots[k + 1, j + 2])

@@ -70,7 +70,7 @@ class Groundwork:
         return _race(tracking, searches, rounds, stamp, state, torque)
 
     def refined(self, tracking: Tracking, stamp: int, state: Array, torque: float, old: Candidate) -> Candidate | None:
-        plan = old.plan.window(stamp, len(old.plan.stamps))
+        plan = old.plan.since(stamp)
         path = np.column_stack([(plan.stamps - stamp) / 1e9, plan.knots[:, :4], plan.knots[:, TORQUE]])
         path[:, 1:3] += 2 * math.pi * np.round((state[:2] - path[0, 1:3]) / (2 * math.pi))
         search = Search(self.task, path, None, state, torque, TIGHT / 4)
@@ -103,6 +103,8 @@ class Planner:
         self._period = round(groundwork.config.mpc.period * 1e9)
         self._scales = np.repeat(groundwork.nominal[[2, 5, 5, 5]] * (1, 1, 0.1, 0.2), (4, 2, 2, 2))
         self._plan, self._arrival, self._doubts = LIMP, 0, 0
+        self.solves = 0
+        """The answers that took an optimisation."""
 
     def answer(self, stamp: int, state: Array, model: Array, first: bool) -> Plan:
         """The plan to follow from `stamp` plus one period: the last one again, unless a better one is needed and found.
@@ -110,7 +112,7 @@ class Planner:
         `model` is the estimator's `Plant.constants`. `first` says that the follower has just begun, or begun again.
         """
         if first:
-            self._plan, self._arrival = first_plan(self._ground.opening, stamp, state), 0
+            self._plan, self._arrival, self._doubts = first_plan(self._ground.opening, stamp, state), 0, 0
         changed = self._believe(model)
         tracking, start = self._tracking, stamp + self._period
         if self._plan is tracking.balance and _steady(state):
@@ -125,6 +127,7 @@ class Planner:
         if kept.outcome.safe and not (late or changed or self._doubts):
             return self._plan
 
+        self.solves += 1
         best = _best(kept, self._ground.refined(tracking, start, state, torque, kept)) or kept
         if self._doubts or not best.outcome.safe:
             self._doubts = self._doubts - 1 if best.outcome.safe else _SECOND_THOUGHTS
@@ -142,7 +145,9 @@ class Planner:
         felt = ground.tracking.constants + model - ground.nominal
         felt[TERMS] = stiffness(felt)
         try:
-            self._tracking = Tracking(ground.config, ground.task, felt) if (model != ground.nominal).any() else ground.tracking
+            self._tracking = (
+                Tracking(ground.config, ground.task, felt) if (model != ground.nominal).any() else ground.tracking
+            )
         except (ValueError, np.linalg.LinAlgError):
             return False  # This model cannot be balanced, so the last one stands.
         return True

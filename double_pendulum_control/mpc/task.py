@@ -16,7 +16,20 @@ POSITION_MARGIN = 0.5
 _TASK = np.dtype(
     [
         ("driven", "i8"),
-        *((name, "f8") for name in (*_PRICES, "swing", "weight", "upper_share", "up", "max_torque", "torque_limit", "usual_torque", "scale")),
+        *(
+            (name, "f8")
+            for name in (
+                *_PRICES,
+                "swing",
+                "weight",
+                "upper_share",
+                "up",
+                "max_torque",
+                "torque_limit",
+                "usual_torque",
+                "scale",
+            )
+        ),
         *((name, "f8", 2) for name in ("max_speed", "speed_limit", "low", "high")),
     ],
     align=True,

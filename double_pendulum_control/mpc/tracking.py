@@ -61,16 +61,16 @@ class Tracking:
     def rehearse(self, plan: Plan, stamp: int, state: Array, torque: float) -> Outcome:
         """Follow the plan on the model. `torque` is the one before, or NaN."""
         start, top = tuple(state.tolist()), self._top
-        cost, excess, arrival, end = _rehearse(self.constants, self._task, plan.stamps, plan.knots, stamp, start, torque)
+        cost, excess, arrival, end = _rehearse(
+            self.constants, self._task, plan.stamps, plan.knots, stamp, start, torque
+        )
         if not cost < math.inf:
             return Outcome(math.inf, False, arrival)
         return Outcome(cost + self._price * regulate(top.gain, top.cost_to_go, end)[1], not excess, arrival)
 
 
 @compiled
-def _with_gains(
-    p: Array, smooth: Array, task: Task, times: Array, knots: Array, weights: Array, final: Array
-) -> Array:
+def _with_gains(p: Array, smooth: Array, task: Task, times: Array, knots: Array, weights: Array, final: Array) -> Array:
     """Time-varying LQR at the control period, on the model without dry friction."""
     rows, slopes, steps = np.zeros((len(knots), COLUMNS)), np.empty((len(knots), 4, 6)), int(times[-1] / PERIOD)
     for k in range(len(knots)):

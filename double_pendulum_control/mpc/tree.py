@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.compiled import compiled
@@ -119,7 +120,7 @@ def _grow(p: Array, task: Task) -> Array:
 
 
 @compiled
-def _neighbours(p: Array, task: Task, nodes: Array, x: State, reach: int) -> tuple[Array, Array]:
+def _neighbours(p: Array, task: Task, nodes: Array, x: State, reach: int) -> tuple[NDArray[np.int64], Array]:
     """The cells near a state that have a path, and what going by each would cost."""
     here, width = _coordinates(p, task, x), 2 * reach + 1
     cells, costs, found = np.empty(width**4, np.int64), np.empty(width**4), 0

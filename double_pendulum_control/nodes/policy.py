@@ -5,7 +5,13 @@ from athletic.ros.joint_messages import Sample
 from athletic.ros.node import Node
 from athletic.ros.part import Run
 from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.labels import DISPLACED
+from double_pendulum_control.nodes.follower import FollowerNode
 from double_pendulum_control.policy import Policy
+
+
+def policy_node(run: Run[PendulumConfig]) -> Node:
+    return FollowerNode(run) if run.settings.replans else PolicyNode(run)
 
 
 class PolicyNode(Node):
@@ -23,5 +29,6 @@ class PolicyNode(Node):
         if self._running and not running:
             self._policy.reset()
         self._running = running
-        values[4:] = self._policy.torque(sample.stamp, values[:4]) if running else 0.0
-        self._publish(sample.stamp, "" if running else STANDBY, values)
+        asked = running and sample.label != DISPLACED
+        values[4:] = self._policy.torque(sample.stamp, values[:4]) if asked else 0.0
+        self._publish(sample.stamp, "" if asked else sample.label, values)

@@ -1,5 +1,6 @@
 """`policy_commands` to `joint_commands` and `active_controller`."""
 
+import numpy as np
 from std_msgs.msg import String
 
 from athletic.recording.topics import STANDBY
@@ -7,7 +8,10 @@ from athletic.ros.joint_messages import Sample
 from athletic.ros.node import LATCHED, Node
 from athletic.ros.part import Run
 from double_pendulum_control.config import PendulumConfig
+from double_pendulum_control.labels import ADAPTED, DISPLACED
 from double_pendulum_control.switch import LqrSwitch
+
+_EXCUSED = np.ones(1, dtype=bool)
 
 
 class SwitchNode(Node):
@@ -21,11 +25,13 @@ class SwitchNode(Node):
         self.joint_subscription("policy_commands", "command", self._proposed)
 
     def _proposed(self, sample: Sample) -> None:
-        was_balancing, values = self._switch.balancing, sample.values
-        if sample.label == STANDBY:
+        was_balancing, (stamp, label, values) = self._switch.balancing, sample
+        if label == STANDBY:
             self._switch.reset()
-        else:
+        elif label == ADAPTED:
+            self._switch.torques(values[None, :4], values[None, 4:], _EXCUSED)
+        elif label != DISPLACED:
             values[4:] = self._switch.torque(values[:4], values[4:])
-        self._publish(*sample)
+        self._publish(stamp, "" if label in (ADAPTED, DISPLACED) else label, values)
         if self._switch.balancing != was_balancing:
             self._active.publish(self._names[self._switch.balancing])

@@ -6,7 +6,7 @@ from typing import Any
 from athletic.arrays import Array
 from athletic.ros.fixed_layout import FixedLayout
 from athletic.ros.joint_messages import Sample, stamp_of
-from athletic.ros.node import Node, message_type
+from athletic.ros.node import Node
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.messages import Legs
@@ -22,25 +22,13 @@ class QuadrupedNode(Node):
 
     def sender(self, topic: str, layout: FixedLayout) -> Callable[[bytes], None]:
         """A function that publishes messages which are already packed."""
-        return self.create_publisher(message_type(layout.type), topic, self.stream_qos).handle.publish_raw
+        return self.packed_publisher(topic, layout.type)
 
     def receive(
         self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[Any], None]
     ) -> None:
         """Pass `use` what `read` makes of each message."""
-
-        def unpack(payload: bytes) -> None:
-            try:
-                content = read(payload)
-            except ValueError as error:
-                self.ignore(topic, error)
-            else:
-                use(content)
-
-        self.listen(topic, message_type(layout.type), unpack, self.stream_qos)
-
-    def ignore(self, topic: str, reason: object) -> None:
-        self.get_logger().error(f"ignoring {topic}: {reason}", throttle_duration_sec=1.0)
+        self.packed_subscription(topic, layout.type, read, use)
 
     def each_cycle(
         self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[str, Legs, Any], None]

@@ -8,10 +8,8 @@ import numpy as np
 from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample
 from double_pendulum_control.config import configure
-from double_pendulum_control.estimator import Estimator
+from double_pendulum_control.loop import ControlLoop
 from double_pendulum_control.plant import Plant
-from double_pendulum_control.policy import Policy
-from double_pendulum_control.switch import LqrSwitch
 from double_pendulum_control.trajectory import Trajectory
 from hardware_interface.supervisor import Mode, Supervisor
 from hardware_interface.tmotor.backend import CanBackend
@@ -105,16 +103,16 @@ class Rig:
 
     def play(self, seconds):
         """Arm, and run the configured controller. Gives the run, with the torque sent and the torque measured."""
-        estimator, policy, switch = Estimator(self.config), Policy(self.config), LqrSwitch(self.config)
-        rows, sent, self.estimator = [], [], estimator
+        loop = ControlLoop(self.config)
+        rows, sent, self.estimator = [], [], loop.estimator
 
         def answer(measured):
-            state = estimator.update(measured.stamp, measured.values())
+            (state,), (torque,) = loop.answer(measured.stamp, measured.values()[None])
             rows.append([measured.stamp / 1e9, *measured.values()])
-            return self.command(measured.stamp, [*state, *switch.torque(state, policy.torque(measured.stamp, state))])
+            return self.command(measured.stamp, [*state, *torque])
 
         def on_send(command):
-            estimator.sent(command.effort)
+            loop.estimator.sent(command.effort)
             sent.append(command.effort)
 
         self.arm()
