@@ -89,9 +89,9 @@ def time_planners(with_original: bool) -> None:
             print(line, flush=True)
 
 
-def time_other_pendulums(count: int = 30) -> None:
-    """Random rigid bodies, none of which the planner was tuned on."""
-    random, times, scores = np.random.default_rng(2027), [], []
+def random_pendulums(controller: str, count: int = 30) -> list[PendulumConfig]:
+    """Random rigid bodies, none of which a planner was tuned on."""
+    random, configs = np.random.default_rng(2027), []
     for index in range(count):
         mass, length, share = random.uniform(0.3, 0.9, 2), random.uniform(0.15, 0.4, 2), random.uniform(0.5, 1, 2)
         centre = share * length
@@ -102,7 +102,14 @@ def time_other_pendulums(count: int = 30) -> None:
             "I": mass * (centre**2 + random.uniform(0.01, 0.08, 2) * length**2),
         }
         model = {f"{name}{link + 1}": pair[link] for name, pair in values.items() for link in range(2)}
-        config = configure({"robot": ("acrobot", "pendubot")[index % 2], "model": model})
+        robot = ("acrobot", "pendubot")[index % 2]
+        configs.append(configure({"robot": robot, "model": model, "controller": controller}))
+    return configs
+
+
+def time_other_pendulums(count: int = 30) -> None:
+    times, scores = [], []
+    for config in random_pendulums("tvlqr", count):
         with suppress(UserError):
             times.append(seconds(lambda c=config: Tvlqr(c), 1))
             scores.append(score(run_episode(config), config.model, RULES["2023"]).score)

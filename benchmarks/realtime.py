@@ -1,6 +1,7 @@
 """Swing-ups through the nodes in real time: how many succeed, their scores, and the memory of each process.
 
 python benchmarks/realtime.py --runs 10 hardware:=emulated robot:=pendubot
+python benchmarks/realtime.py --runs 10 hardware:=emulated controller:=mpc
 python benchmarks/realtime.py --runs 1 --seconds 600
 """
 
@@ -23,8 +24,8 @@ from double_pendulum_control.trajectory import read_trajectory
 ATHLETIC = Path(sys.executable).with_name("athletic")
 
 
-def launch(arguments: list[str]) -> tuple[int, str, dict[str, list[float]]]:
-    """The exit status, the log's last line, and each process's resident megabytes, sampled from arming on."""
+def launch(arguments: list[str]) -> tuple[int, list[str], dict[str, list[float]]]:
+    """The exit status, the log's timings and last line, and each process's resident megabytes from arming on."""
     memory: dict[str, list[float]] = {}
     with subprocess.Popen([ATHLETIC, "launch", "pendulum", *arguments], stderr=subprocess.PIPE, text=True) as runner:
         log = ""
@@ -37,7 +38,9 @@ def launch(arguments: list[str]) -> tuple[int, str, dict[str, list[float]]]:
                 with suppress(psutil.NoSuchProcess):
                     if size := child.memory_info().rss:
                         memory.setdefault(name, []).append(size / 1e6)
-        return runner.returncode, (log + runner.stderr.read()).splitlines()[-1], memory
+        lines = (log + runner.stderr.read()).splitlines()
+        telling = [line for line in lines[:-1] if "latency" in line or "solves" in line]
+        return runner.returncode, [*telling, lines[-1]], memory
 
 
 def main() -> None:
@@ -50,12 +53,12 @@ def main() -> None:
     scores = []
     for _ in range(options.runs):
         with tempfile.TemporaryDirectory() as bag:
-            status, last_line, memory = launch([*options.arguments, f"duration:={options.seconds}", f"record:={bag}"])
+            status, lines, memory = launch([*options.arguments, f"duration:={options.seconds}", f"record:={bag}"])
             run, result = read_trajectory(Path(bag)), score_stored(Path(bag), {})[0].score
         scores.append(result.score if result.success and not status else 0.0)
         rate, assistance = len(run.time) / run.time[-1], np.abs(run.torque[:, passive]).max()
         print(f"status {status}, score {result.score:.3f}, {rate:.1f} Hz, passive joint up to {assistance:.2f} N m")
-        print(f"  {last_line.split(': ', 1)[-1]}", flush=True)
+        print(*(f"  {line.split(': ', 1)[-1]}" for line in lines), sep="\n", flush=True)
     print(f"{np.count_nonzero(scores)} of {len(scores)} stayed up")
     print(f"mean score {np.mean(scores):.3f}, from {min(scores):.3f} to {max(scores):.3f}")
     for name, sizes in memory.items():

@@ -11,6 +11,7 @@ from double_pendulum_control.plant import GOAL, State, goal_error, wrap
 
 Stamps = NDArray[np.int64]
 ACCELERATION, TORQUE, GAIN, COLUMNS = 4, 6, 7, 11
+MOST_KNOTS = 256
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from athletic.arrays import Array
-from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
-from double_pendulum_control.controllers.regulator import braking_gain
-from double_pendulum_control.mpc.plan import LIMP, TORQUE, Plan, first_plan
+from double_pendulum_control.controllers.planner import plan_swing_up
+from double_pendulum_control.controllers.regulator import Regulator, braking_gain
+from double_pendulum_control.mpc.plan import LIMP, MOST_KNOTS, TORQUE, Plan, first_plan
 from double_pendulum_control.mpc.solver import LOOSE, TIGHT, Search
 from double_pendulum_control.mpc.task import POSITION_MARGIN, make_task
 from double_pendulum_control.mpc.tracking import Outcome, Tracking
 from double_pendulum_control.mpc.tree import Tree
-from double_pendulum_control.plant import TERMS, Plant, goal_error, stiffness, wrap
+from double_pendulum_control.plant import PERIOD, TERMS, Plant, goal_error, stiffness, wrap
 
 Rounds = tuple[tuple[int, int], ...]
 """How many searches take part in each round, and the work for each: iterations times links."""
@@ -46,14 +46,15 @@ class Groundwork:
         self.tree = Tree(self.tracking.constants, self.task)
         home = np.append(config.per_joint("home_position"), (0.0, 0.0))
         best = self.afresh(self.tracking, 0, home, math.nan, _OPENING, 2)
-        if best is None or math.isinf(best.outcome.cost):
-            raise UserError(
-                f"found no swing-up of the {config.robot} with {self.task['max_torque']:g} N m; "
-                "check the model and the joints' limits"
-            )
-        self.opening = best.plan
+        self.opening = best.plan if best and best.outcome.safe else self._patient_opening()
         self.braking = Plan.holding(braking_gain(config) * np.eye(4)[2 + config.driven])
         self.tracking.predict(self.opening, 0, home, 1)
+
+    def _patient_opening(self) -> Plan:
+        """The tree is too coarse for the many swings of a weak motor. `tvlqr`'s planner finds them, or refuses."""
+        found = plan_swing_up(self.config, Regulator(self.config))
+        steps = np.arange(0, len(found.torques), max(len(found.torques) // MOST_KNOTS + 1, 10))
+        return self.tracking.plan(0, steps * PERIOD, np.column_stack([found.states[steps], found.torques[steps]]))
 
     def unwound(self, state: Array) -> Array:
         """Only a simulation without limits gets beyond them, and there whole turns make no difference."""

@@ -17,11 +17,12 @@ from double_pendulum_control.mpc.collocation import (
     opening_cost,
     prices,
 )
+from double_pendulum_control.mpc.plan import MOST_KNOTS
 from double_pendulum_control.mpc.task import Task, height
 
 _LINKS_PER_SWING, _SETTLING_LINKS_PER_SWING = 36, 24
 _SETTLING_LINKS = 14
-_FEWEST, _MOST = 3, 240
+_FEWEST, _MOST = 3, MOST_KNOTS - _SETTLING_LINKS - 1
 """Rising links."""
 LOOSE, TIGHT = 0.3, 12.0
 """The weight of the equations of motion. It grows from the first, at which a guess is free to move, to the second."""

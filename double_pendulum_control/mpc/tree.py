@@ -25,8 +25,8 @@ _TOP_SPEED = 50.0
 """[rad per swing], above which the steps are too long."""
 _DAWDLING = 0.15
 """The price of time while up."""
-_SPEEDING = 30.0
-"""The price of twice the planned speed. A pendulum that is thrown hard has no choice."""
+_TRESPASS = 30.0
+"""The price of twice the planned speed, or of a radian too far. A pendulum that is thrown hard has no choice."""
 _DETOUR = 0.02
 """Swings lost for each squared cell between a state and the start of its path."""
 _TORQUE, _SECONDS, _COST, _PARENT = 4, 5, 6, 7
@@ -86,7 +86,7 @@ def _cell(a: float, b: float, c: float, d: float) -> int:
 def _grow(p: Array, task: Task) -> Array:
     """For each cell: its state; the torque and the seconds to its parent; its cost; its parent."""
     nodes = np.full((_CELLS[0] * _CELLS[1] * _CELLS[2] * _CELLS[3], 8), np.inf)
-    dt, top = task.swing / _STEPS_PER_SWING, (math.pi, 0.0, 0.0, 0.0)
+    dt, top = task.swing / _STEPS_PER_SWING, (math.pi if task.high[0] >= math.pi else -math.pi, 0.0, 0.0, 0.0)
     root = _cell(*_coordinates(p, task, top))
     for i, value in enumerate((*top, 0.0, 0.0, 0.0, -1.0)):
         nodes[root, i] = value
@@ -103,7 +103,8 @@ def _grow(p: Array, task: Task) -> Array:
                 x = rk4(p, x, u * (1 - task.driven), u * task.driven, -dt)
                 time = _DAWDLING if height(task, x[0], x[1]) > task.up else 1.0
                 haste = max(abs(x[2]) / task.max_speed[0], abs(x[3]) / task.max_speed[1], 1.0) - 1
-                total += dt * (time + peak + running_cost(task, x, u) + _SPEEDING * task.scale * haste)
+                beyond = max(task.low[0] - x[0], x[0] - task.high[0], task.low[1] - x[1], x[1] - task.high[1], 0.0)
+                total += dt * (time + peak + running_cost(task, x, u) + _TRESPASS * task.scale * (haste + beyond))
                 if not max(abs(x[2]), abs(x[3])) < _TOP_SPEED / task.swing:
                     break
                 cell = _cell(*_coordinates(p, task, x))

@@ -10,11 +10,11 @@ from athletic.ros.fixed_layout import TrajectoryLayout
 from double_pendulum_control.identification.equations import TERMS as TERM_NAMES
 from double_pendulum_control.labels import ADAPTED
 from double_pendulum_control.model import JOINTS
-from double_pendulum_control.mpc.plan import Plan
+from double_pendulum_control.mpc.plan import MOST_KNOTS, Plan
 from double_pendulum_control.plant import TERMS, stiffness
 
 TYPE = TrajectoryLayout.type
-_POINTS = (1, 4, 8, 16, 24, 32, 48, 64, 96, 128, 256)
+_POINTS = (1, 4, 8, 16, 24, 32, 48, 64, 96, 128, MOST_KNOTS)
 """A plan's last knot is repeated up to one of these lengths, so that messages can be packed quickly."""
 _FRAME_OFFSET, _POINT_BYTES = 16, 168
 _NAMES = (*JOINTS, *(f"{joint}_gain" for joint in JOINTS))
@@ -76,7 +76,9 @@ class PlanWire:
         """Raises ValueError for a message that cannot be used."""
         # The middleware may pad a message, by far less than a point.
         adapted = payload.startswith(ADAPTED.encode(), _FRAME_OFFSET)
-        layout = self._layouts[min(_POINTS, key=lambda points: abs(len(payload) / _POINT_BYTES - 0.5 - points)), adapted]
+        layout = self._layouts[
+            min(_POINTS, key=lambda points: abs(len(payload) / _POINT_BYTES - 0.5 - points)), adapted
+        ]
         asked, numbers = layout.decode(payload)
         stamps = asked + np.rint(layout.times(payload) * 1e9).astype(np.int64)
         if not np.isfinite(numbers).all() or (np.diff(stamps) < 0).any():

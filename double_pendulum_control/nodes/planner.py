@@ -8,6 +8,7 @@ from athletic.ros.part import Run
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.mpc.planner import Groundwork, Planner
 from double_pendulum_control.mpc.wire import TYPE, Phase, PlanWire, Request, RequestWire
+from double_pendulum_control.plant import GOAL
 
 
 class PlannerNode(Node):
@@ -16,6 +17,10 @@ class PlannerNode(Node):
     def __init__(self, run: Run[PendulumConfig]) -> None:
         super().__init__(run)
         groundwork = Groundwork(run.settings)
+        warming = Planner(groundwork)
+        # Whatever is compiled or loaded at its first use must not be in a run.
+        for state in (GOAL, GOAL, 10 * GOAL + 1):
+            warming.answer(0, state.copy(), groundwork.nominal, False)
         self._planner, self._opening = Planner(groundwork), groundwork.opening
         self._wire, self._times = PlanWire(run.settings.driven), Histogram()
         self._publish = self.packed_publisher("plan", TYPE)

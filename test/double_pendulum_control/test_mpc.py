@@ -93,7 +93,7 @@ def test_a_failed_solve_keeps_the_last_plan(groundwork, monkeypatch):
     planner = Planner(groundwork)
     plan = planner.answer(0, np.zeros(4), groundwork.nominal, True)
     monkeypatch.setattr(Search, "improve", lambda *_: None)
-    assert planner.answer(20 * MS, np.array([1.0, 2.0, 3.0, 4.0]), groundwork.nominal, False) is plan
+    assert planner.answer(20 * MS, np.array([2.0, -2.0, -8.0, 4.0]), groundwork.nominal, False) is plan
     assert planner.solves == 1
 
 
