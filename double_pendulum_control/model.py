@@ -11,6 +11,20 @@ JOINTS = ("shoulder", "elbow")
 Robot = Literal["acrobot", "pendubot"]
 DRIVEN_JOINT = {"pendubot": 0, "acrobot": 1}
 
+TERM_UNITS = {
+    "shoulder_inertia": "kg m^2",
+    "coupling_inertia": "kg m^2",
+    "elbow_inertia": "kg m^2",
+    "swing_inertia": "kg m^2",
+    "shoulder_gravity": "N m",
+    "elbow_gravity": "N m",
+    "b1": "N m s",
+    "b2": "N m s",
+    "cf1": "N m",
+    "cf2": "N m",
+}
+"""All that motion can tell about a model, with units. The inertias are `Model.inertia_terms`."""
+
 
 def least_inertia(a: float, b: float, c: float, h: float) -> float:
     """`Model.least_inertia` from `Model.inertia_terms`. It occurs with the elbow straight or folded."""

@@ -11,13 +11,13 @@ import numpy as np
 
 from athletic.arrays import Array
 from athletic.compiled import compilable, compiled
-from double_pendulum_control.model import Model, least_inertia
+from double_pendulum_control.model import TERM_UNITS, Model, least_inertia
 
 PERIOD = 0.002
 """The benchmark's time step, and the period of the control loop [s]."""
 GOAL = np.array([math.pi, 0.0, 0.0, 0.0])
 FRICTION_SHARPNESS = 100.0
-TERMS = 10
+TERMS = len(TERM_UNITS)
 """`Plant.constants` are this many terms, in which the equations are linear, followed by their `stiffness`."""
 
 State = tuple[float, float, float, float]

@@ -14,20 +14,6 @@ from double_pendulum_control.identification.motion import STEP, Motion
 from double_pendulum_control.model import Model
 from double_pendulum_control.plant import FRICTION_SHARPNESS
 
-TERMS = {
-    "shoulder_inertia": "kg m^2",
-    "coupling_inertia": "kg m^2",
-    "elbow_inertia": "kg m^2",
-    "swing_inertia": "kg m^2",
-    "shoulder_gravity": "N m",
-    "elbow_gravity": "N m",
-    "b1": "N m s",
-    "b2": "N m s",
-    "cf1": "N m",
-    "cf2": "N m",
-}
-"""All that motion can tell about a model, with units. The inertias are `Model.inertia_terms`."""
-
 WINDOW_STEPS = 100
 HOP_STEPS = 25
 MARGIN_STEPS = 20
@@ -40,7 +26,7 @@ _SLOPE = np.sin(_PHASE) * 2 * np.pi / (WINDOW_STEPS**2 * STEP)
 
 
 def terms(model: Model) -> Array:
-    """The values of `TERMS`."""
+    """The values of `TERM_UNITS`."""
     gravity = model.gravity * (model.m1 * model.r1 + model.m2 * model.l1), model.gravity * model.m2 * model.r2
     return np.array([*model.inertia_terms(), *gravity, model.b1, model.b2, model.cf1, model.cf2])
 

@@ -12,8 +12,8 @@ from scipy.optimize import least_squares
 
 from athletic.arrays import Array
 from athletic.errors import UserError
-from double_pendulum_control.identification.equations import LARGEST_LAG, TERMS, Equations, terms
-from double_pendulum_control.model import Model
+from double_pendulum_control.identification.equations import LARGEST_LAG, Equations, terms
+from double_pendulum_control.model import TERM_UNITS, Model
 
 # Each unknown, with how far from the prior it is expected to be, in the scaled units of `_Problem`.
 _BODY = {"m1": 0.3, "m2": 0.3, "r1": 0.2, "r2": 0.2, "I1": 2.0, "I2": 2.0, "l1": 0.3}
@@ -36,7 +36,7 @@ class Fit:
     lag: float
     """Seconds by which the torques act later than recorded."""
     deviation: Array
-    """The standard deviation of each of `TERMS`."""
+    """The standard deviation of each of `TERM_UNITS`."""
     unexcited: list[str]
     """The terms that the motion leaves open, and which therefore lean on the prior."""
     driven: bool
@@ -56,7 +56,9 @@ def fit(equations: Equations, prior: Model) -> Fit:
     # Friction may truly be zero, so a deviation that is small in itself also counts as knowing it.
     size = np.abs(terms(model))
     tolerated = np.concatenate([0.1 * size[:6], np.maximum(0.25 * size[6:], 0.1 * problem.typical[6:])])
-    unexcited = [name for name, wide in zip(TERMS, deviation > tolerated, strict=True) if wide or not problem.driven]
+    unexcited = [
+        name for name, wide in zip(TERM_UNITS, deviation > tolerated, strict=True) if wide or not problem.driven
+    ]
     return Fit(model, float(unknowns[-1] * LARGEST_LAG), deviation, unexcited, problem.driven)
 
 
@@ -130,8 +132,8 @@ class _Problem:
         """Of each term, from the motion alone; one that it says nothing about gets its typical size."""
         lag_effect = (self.equations.torque(0.25 * LARGEST_LAG) - self.equations.torque(0.0))[..., None]
         columns = np.concatenate([self.equations.regressors * self.typical, lag_effect], axis=-1)
-        whitened = (columns * self.weights[..., None]).reshape(-1, len(TERMS) + 1)
-        covariance = np.linalg.inv(whitened.T @ whitened + np.eye(len(TERMS) + 1))
+        whitened = (columns * self.weights[..., None]).reshape(-1, len(TERM_UNITS) + 1)
+        covariance = np.linalg.inv(whitened.T @ whitened + np.eye(len(TERM_UNITS) + 1))
         return np.sqrt(np.diag(covariance))[:-1] * self.typical
 
 

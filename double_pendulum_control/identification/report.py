@@ -13,11 +13,11 @@ from athletic.paths import atomic, config_file
 from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
 from athletic.settings import merge, read_yaml, validate
-from double_pendulum_control.identification.equations import TERMS, equations, terms
+from double_pendulum_control.identification.equations import equations, terms
 from double_pendulum_control.identification.fit import Fit, fit
 from double_pendulum_control.identification.motion import STEP, read_motions
 from double_pendulum_control.identification.validation import HORIZON_STEPS, Prediction, cross_validate, errors, predict
-from double_pendulum_control.model import Model, mechanism
+from double_pendulum_control.model import TERM_UNITS, Model, mechanism
 
 DEFAULT_MECHANISM = "C.1"
 
@@ -75,7 +75,7 @@ class Identification:
 
     def summary(self) -> dict[str, Any]:
         """Everything that `--json` prints."""
-        rows = zip(TERMS.items(), terms(self.fit.model), self.fit.deviation, terms(self.prior), strict=True)
+        rows = zip(TERM_UNITS.items(), terms(self.fit.model), self.fit.deviation, terms(self.prior), strict=True)
         held_out = None
         if self.held_out:
             held_out = {"method": self.method, **errors(self.held_out), "prior": errors(self.by_prior(self.held_out))}

@@ -7,9 +7,8 @@ import numpy as np
 
 from athletic.arrays import Array
 from athletic.ros.fixed_layout import TrajectoryLayout
-from double_pendulum_control.identification.equations import TERMS as TERM_NAMES
 from double_pendulum_control.labels import ADAPTED
-from double_pendulum_control.model import JOINTS
+from double_pendulum_control.model import JOINTS, TERM_UNITS
 from double_pendulum_control.mpc.plan import MOST_KNOTS, Plan
 from double_pendulum_control.plant import TERMS, stiffness
 
@@ -37,7 +36,7 @@ class Request(NamedTuple):
 
 class RequestWire:
     def __init__(self) -> None:
-        self._layout = TrajectoryLayout("", ("q1", "q2", "w1", "w2", *TERM_NAMES, "phase"), 1, ("positions",))
+        self._layout = TrajectoryLayout("", ("q1", "q2", "w1", "w2", *TERM_UNITS, "phase"), 1, ("positions",))
 
     def write(self, request: Request) -> bytes:
         return self._layout.encode(

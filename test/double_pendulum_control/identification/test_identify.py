@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 from athletic.errors import UserError
 from athletic.recording.writer import BagWriter
 from double_pendulum_control.identification import cli
-from double_pendulum_control.identification.equations import TERMS, terms
+from double_pendulum_control.identification.equations import terms
 from double_pendulum_control.identification.report import choose_prior, identify
-from double_pendulum_control.model import Model, mechanism
+from double_pendulum_control.model import TERM_UNITS, Model, mechanism
 from double_pendulum_control.plant import Plant
 
 NOMINAL = mechanism("C.1")
@@ -147,7 +147,7 @@ def test_a_stuck_elbow_is_reported(tmp_path):
 def test_a_free_swing_gives_only_ratios(tmp_path):
     truth = scaled()
     result = identify([save(tmp_path / "a.csv", *excite(truth, limits=(0, 0), start=(2.5, 1, 0, 0)))], NOMINAL)
-    assert result.fit.unexcited == list(TERMS) and "ratios" in result.notes()[0]
+    assert result.fit.unexcited == list(TERM_UNITS) and "ratios" in result.notes()[0]
     share = terms(NOMINAL)[4:6].sum() / terms(truth)[4:6].sum()
     np.testing.assert_allclose(terms(result.fit.model)[:6], share * terms(truth)[:6], rtol=0.02)
 
