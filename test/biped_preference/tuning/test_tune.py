@@ -10,6 +10,7 @@ from athletic.errors import UserError
 from athletic.recording.reader import Bag
 from athletic.tuning.records import Question
 from athletic.tuning.subject import Refused
+from biped_preference import optimiser
 from biped_preference.cli import app
 from biped_preference.config import configure
 from biped_preference.gait_file import load_gait
@@ -59,7 +60,18 @@ def test_a_preview_moves_at_the_gait_s_speed_and_an_infeasible_gait_is_refused()
         gaits.prepare(BRISK | {"speed": 3.0})
 
 
-def test_trials_on_a_running_graph(ros, tmp_path):
+def test_once_warm_even_a_gait_that_needs_the_finer_mesh_sets_nothing_up(monkeypatch):
+    gaits, meshes, solver = Gaits(configure()), [], optimiser._solver
+    gaits.warm_up()
+    monkeypatch.setattr(optimiser, "formulate", lambda nodes: pytest.fail(f"set up {nodes} nodes"))
+    monkeypatch.setattr(optimiser, "_solver", lambda nodes: meshes.append(nodes) or solver(nodes))
+    gaits.prepare(
+        {"speed": 0.5, "clearance": 0.09, "clearance_phase": 0.7, "impact_velocity": -0.2, "step_length": 0.2}
+    )
+    assert tuple(meshes) == optimiser.MESHES
+
+
+def test_trials_on_a_running_graph(ros, tmp_path, monkeypatch):
     from std_msgs.msg import String
 
     from athletic.ros.node import LATCHED
@@ -89,8 +101,22 @@ def test_trials_on_a_running_graph(ros, tmp_path):
         assert halt.is_set()
         status("off", "fallen")
 
+        # Go on a real robot that is still braking is refused, and does not start it seconds later.
+        robot._hardware, asked = "can", []
+
+        def braking(service):
+            asked.append(service)
+            if service == "reset" and asked.count(service) == 1:
+                raise UserError("still braking")
+
+        with monkeypatch.context() as patch, pytest.raises(UserError, match="still braking"):
+            patch.setattr("biped_preference.tuning.robot._PROMPT", -1.0)
+            patch.setattr(link, "trigger", braking)
+            patch.setattr(robot, "_check_real_robot", lambda: None)
+            robot.execute(BRISK, tmp_path / "braking", Event())
+        assert asked == ["disarm", "reset", "disarm"]
+
         # A real robot keeps a fault that the study did not cause.
-        robot._hardware = "can"
         call(ros, "emergency_stop")
         assert any(robot._fault or Event().wait(0.01) for _ in range(100 * DEADLINE))
         with pytest.raises(UserError, match="call its reset service"):
