@@ -6,7 +6,8 @@ from athletic.arrays import Array
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers import AdaptiveController
 from double_pendulum_control.mpc.follower import Follower, Schedule
-from double_pendulum_control.mpc.planner import Groundwork, Planner
+from double_pendulum_control.mpc.groundwork import Groundwork
+from double_pendulum_control.mpc.planner import Planner
 
 
 class Mpc(AdaptiveController):
@@ -17,17 +18,15 @@ class Mpc(AdaptiveController):
 
     def reset(self, count: int = 1) -> None:
         self._schedule.reset()
-        self._runs = [
-            (Planner(self._groundwork), Follower(self._config, self._groundwork.opening)) for _ in range(count)
-        ]
+        self._runs = [(Planner(self._groundwork), Follower(self._config)) for _ in range(count)]
         self.adapted = np.zeros(count, dtype=bool)
 
     def torques(self, time: float, states: Array) -> Array:
         stamp, torques = round(time * 1e9), np.zeros((len(states), 2))
         asks, first = self._schedule.asks(stamp), self._schedule.first
         if first:
-            for (_, follower), state in zip(self._runs, states, strict=True):
-                follower.begin(stamp, state)
+            for _, follower in self._runs:
+                follower.begin(stamp)
         torques[:, self._config.driven] = [run[1].torque(stamp, x) for run, x in zip(self._runs, states, strict=True)]
         if asks:
             for i, ((planner, follower), model) in enumerate(zip(self._runs, self.models(), strict=True)):

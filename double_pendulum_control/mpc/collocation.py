@@ -131,15 +131,14 @@ def limits(task: Task, z: Array, up: bool, weight: float, g: Array, h: Array) ->
 
 @compiled
 def opening_cost(task: Task, z: Array, torque: float, weight: float, g: Array, h: Array) -> float:
-    """Of the first link: the peak torque, and the jump from `torque`, which is NaN before a run. Pins the state."""
+    """Of the first link: the peak torque, and the jump from `torque`. Pins the state."""
     cost, u = task.peak_torque * z[1], z[_START + 4]
     g[1] += task.peak_torque
     if not task.peak_torque or z[1] > task.max_torque:
         cost += square(g, h, 100 * weight, z[1] - task.max_torque, 1, 1.0, 0, 0.0)
     if abs(u) > z[1]:
         cost += square(g, h, weight, abs(u) - z[1], _START + 4, math.copysign(1.0, u), 1, -1.0)
-    if not math.isnan(torque):
-        cost += square(g, h, task.torque_rate / PERIOD, u - torque, _START + 4, 1.0, 0, 0.0)
+    cost += square(g, h, task.torque_rate / PERIOD, u - torque, _START + 4, 1.0, 0, 0.0)
     for i in range(_START, _START + 4):
         h[i, i] += 1e30
     return cost

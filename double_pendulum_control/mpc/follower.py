@@ -8,7 +8,7 @@ from athletic.arrays import Array
 from athletic.errors import UserError
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.estimator import MAX_GAP
-from double_pendulum_control.mpc.plan import LIMP, Plan, first_plan, follow
+from double_pendulum_control.mpc.plan import LIMP, Plan, follow
 from double_pendulum_control.plant import PERIOD
 
 
@@ -43,16 +43,16 @@ class Schedule:
 class Follower:
     """Follows each plan from one period after its request, or from when it comes, until the next one is due."""
 
-    def __init__(self, config: PendulumConfig, opening: Plan = LIMP) -> None:
-        self.opening, self.plan = opening, LIMP
+    def __init__(self, config: PendulumConfig) -> None:
         self._delay, self._stale = round((config.mpc.period - PERIOD / 2) * 1e9), round(config.mpc.stale * 1e9)
         self._limit = config.max_torque
         self._offers: deque[tuple[int, Plan]] = deque(maxlen=8)
-        self.begin(0, np.zeros(4))
+        self.begin(0)
         self.torque(0, np.zeros(4))
 
-    def begin(self, stamp: int, state: Array) -> None:
-        self.plan, self._asked = first_plan(self.opening, stamp, state), stamp
+    def begin(self, stamp: int) -> None:
+        """Drop the plan, because this is the first state of a run, or the first after a gap."""
+        self.plan, self._asked = LIMP, stamp
 
     def offer(self, asked: int, plan: Plan) -> None:
         """The answer to the request that was stamped `asked`."""

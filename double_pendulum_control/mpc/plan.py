@@ -40,12 +40,7 @@ class Plan:
 
 
 LIMP = Plan.holding(np.zeros(4))
-
-
-def first_plan(opening: Plan, stamp: int, state: Array) -> Plan:
-    """What is followed until the first answer: the opening, if the pendulum hangs where that begins."""
-    at_rest = (np.abs(state - opening.knots[0, :4]) < (0.05, 0.05, 2.0, 2.0)).all()
-    return opening.shifted(stamp - int(opening.stamps[0])) if at_rest else LIMP
+"""What is followed until the first answer is due."""
 
 
 @compiled

@@ -59,7 +59,7 @@ class Tracking:
         return np.array(x), torque
 
     def rehearse(self, plan: Plan, stamp: int, state: Array, torque: float) -> Outcome:
-        """Follow the plan on the model. `torque` is the one before, or NaN."""
+        """Follow the plan on the model. `torque` is the one before."""
         start, top = tuple(state.tolist()), self._top
         cost, excess, arrival, end = _rehearse(
             self.constants, self._task, plan.stamps, plan.knots, stamp, start, torque
@@ -108,7 +108,7 @@ def _step(p: Array, task: Task, stamps: Stamps, knots: Array, stamp: int, x: Sta
 def _predict(
     p: Array, task: Task, stamps: Stamps, knots: Array, stamp: int, x: State, until: int
 ) -> tuple[State, float]:
-    u = math.nan
+    u = 0.0
     for now in range(stamp, until, round(PERIOD * 1e9)):
         x, u = _step(p, task, stamps, knots, now, x, PERIOD)
     return x, u
@@ -131,8 +131,7 @@ def _rehearse(
             excess = max(excess, abs(x[2 + j]) / fastest[j] - 1, beyond / math.pi)
         if not height(task, x[0], x[1]) > task.up:
             cost, arrival = cost + _STEP, now + step
-        if not math.isnan(before):
-            cost += task.torque_rate * (u - before) ** 2 / _STEP
+        cost += task.torque_rate * (u - before) ** 2 / _STEP
         cost, peak, before = cost + _STEP * running_cost(task, x, u), max(peak, abs(u)), u
     cost += task.peak_torque * peak + (_TRESPASS * task.scale * task.swing * (1 + excess) if excess else 0.0)
     return cost if arrival < end - 0.2e9 * task.swing else math.inf, excess, arrival, x

@@ -24,7 +24,7 @@ class Phase(IntEnum):
     RUNNING = 0
     FIRST = 1
     STANDBY = 2
-    """The answer is the opening."""
+    """Only shows that the planner answers."""
 
 
 class Request(NamedTuple):

@@ -29,11 +29,8 @@ class FollowerNode(Node):
 
     def _planned(self, answer: tuple[int, Plan]) -> None:
         asked, plan = answer
-        if not asked:
-            self._follower.opening, self.ready = plan, True
-            return
+        self.ready, self._answered = True, max(asked, self._answered)
         self._follower.offer(asked, plan)
-        self._answered = asked
         if self._held:
             self._estimated(self._held)
 
@@ -47,7 +44,7 @@ class FollowerNode(Node):
                 self._held = sample
                 return
             if schedule.asks(stamp) and schedule.first:
-                self._follower.begin(stamp, values[:4])
+                self._follower.begin(stamp)
             try:
                 values[4 + self._driven] = self._follower.torque(stamp, values[:4])
                 label = ADAPTED if self._follower.plan.adapted else ""

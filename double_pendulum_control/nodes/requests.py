@@ -13,7 +13,7 @@ _GREETING_PERIOD = 0.25
 
 
 class Requests:
-    """In standby it asks for the opening, so nothing is armed until the whole way to the policy node works."""
+    """In standby it sends empty requests, so nothing is armed until the whole way to the policy node works."""
 
     def __init__(self, node: Node, config: PendulumConfig, estimator: Estimator) -> None:
         self._estimator, self._schedule, self._wire = estimator, Schedule(config), RequestWire()

@@ -18,8 +18,9 @@ from double_pendulum_control.config import configure
 from double_pendulum_control.loop import ControlLoop
 from double_pendulum_control.mpc.collocation import SIZE, defects, torques
 from double_pendulum_control.mpc.follower import Follower, StalePlan
+from double_pendulum_control.mpc.groundwork import Groundwork
 from double_pendulum_control.mpc.plan import Plan
-from double_pendulum_control.mpc.planner import Groundwork, Planner
+from double_pendulum_control.mpc.planner import Planner
 from double_pendulum_control.mpc.solver import Search
 from double_pendulum_control.mpc.wire import Phase, PlanWire, Request, RequestWire
 from double_pendulum_control.plant import GOAL, Plant, acceleration, goal_error
@@ -100,7 +101,7 @@ def test_a_failed_solve_keeps_the_last_plan(groundwork, monkeypatch):
 def test_a_late_plan_is_joined_and_a_stale_one_refused():
     follower, state = Follower(CONFIG), GOAL + 0.1
     first, second = (Plan.holding(np.array([gain, 0.0, 0.0, 0.0])) for gain in (10.0, 20.0))
-    follower.begin(0, state)
+    follower.begin(0)
     follower.offer(0, first)
     assert [follower.torque(time * MS, state) for time in (18, 20, 100)] == pytest.approx([0, -1, -1])
     follower.offer(20 * MS, second)
