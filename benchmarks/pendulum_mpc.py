@@ -89,7 +89,8 @@ def beside_the_original(robot: str) -> None:
             sent[:] = loop.answer(round(t / PERIOD) * round(PERIOD * 1e9), np.array([[*x, *sent]]))[1][0].clip(-6, 6)
             return sent.copy()
 
-    parameters = model_parameters(**original_parameters(config.model), torque_limit=[6.0, 6.0])
+    values = original_parameters(config.model)
+    parameters = model_parameters(cfric=values.pop("coulomb_fric"), **values, torque_limit=[6.0, 6.0])
     parameters.set_motor_inertia(0.0)
     np.random.seed(777)  # noqa: NPY002
     judge = GlobalPolicyTestingControllerV2(Entry(), n_disturbances=15, t_max=60, reset_length=0.2, mpar=parameters)

@@ -63,15 +63,21 @@ class Groundwork:
         self, tracking: Tracking, stamp: int, state: Array, torque: float, rounds: Rounds = _AFRESH, reach: int = 1
     ) -> Candidate | None:
         paths = islice(self.tree.guesses(state, reach), rounds[0][0])
-        searches = [Search(self.task, path, None, state, torque, LOOSE) for path in paths]
+        searches = [self._search(path, state, torque, LOOSE) for path in paths]
         return _race(tracking, searches, rounds, stamp, state, torque)
 
     def refined(self, tracking: Tracking, stamp: int, state: Array, torque: float, old: Candidate) -> Candidate | None:
         plan = old.plan.since(stamp)
         path = np.column_stack([(plan.stamps - stamp) / 1e9, plan.knots[:, :4], plan.knots[:, TORQUE]])
         path[:, 1:3] += 2 * math.pi * np.round((state[:2] - path[0, 1:3]) / (2 * math.pi))
-        search = Search(self.task, path, None, state, torque, TIGHT / 4)
-        return _race(tracking, [search], _REFINING, stamp, state, torque)
+        return _race(tracking, [self._search(path, state, torque, TIGHT / 4)], _REFINING, stamp, state, torque)
+
+    def _search(self, path: Array, state: Array, torque: float, weight: float) -> Search:
+        """A pendulum that spins too fast to stop within the position limits must still get a sound plan."""
+        task = self.task.copy()
+        if not ((task["low"] <= path[-1, 1:3]) & (path[-1, 1:3] <= task["high"])).all():
+            task["low"], task["high"] = -math.inf, math.inf
+        return Search(task, path, state, torque, weight)
 
 
 def _race(

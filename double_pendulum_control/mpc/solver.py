@@ -33,12 +33,12 @@ _DAMPING = (1.0, 0.1, 0.0, 0.0, 0.0, 0.0, 0.01, 1.0, 1.0, 0.01, 0.01, 0.03)
 class Search:
     """One local optimisation, which can be advanced a few iterations at a time and compared with others."""
 
-    def __init__(self, task: Task, path: Array, rise: float | None, state: Array, torque: float, weight: float) -> None:
-        """The guess is a `path` with rows of time and knot, which is up from `rise` on, or else as its angles say."""
+    def __init__(self, task: Task, path: Array, state: Array, torque: float, weight: float) -> None:
+        """The guess is a `path` with rows of time and knot. `torque` is the one that acts before `state`."""
         self._task, self._torque = task, torque
         self._settling = task["swing"] / _SETTLING_LINKS_PER_SWING
         self._goal = np.array([*np.round(path[-1, 1:3] / math.pi) * math.pi, 0.0, 0.0, 0.0])
-        rise = max(_rise(task, path) if rise is None else rise, 0.01 * task["swing"])
+        rise = max(_rise(task, path), 0.01 * task["swing"])
         self._rising = min(max(math.ceil(rise * _LINKS_PER_SWING / task["swing"]), _FEWEST), _MOST)
         self._links = np.zeros((self._rising + _SETTLING_LINKS, SIZE))
         self._links[:, 0] = math.log(rise)
