@@ -21,7 +21,7 @@ test: .venv/$(FLAVOUR).dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .venv/$(FLAVOUR):
 	@if [ -e .venv/system ] || [ -e .venv/wheels ]; then \

@@ -54,7 +54,18 @@ setup(
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
         "train": ["gymnasium>=1.0", "tensorboardX>=2.6", "torch>=2.4"],
         "unitree": ["cyclonedds>=11"],
-        "dev": ["hypothesis", "import-linter", "mypy", "pin", "playwright", "psutil", "pytest", "ruff", "types-PyYAML"],
+        "dev": [
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "pin",
+            "playwright",
+            "psutil",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "types-PyYAML",
+        ],
     },
     entry_points={
         "console_scripts": [
