@@ -35,5 +35,5 @@ test: .venv/$(FLAVOUR).dev
 	touch $@
 
 .venv/$(FLAVOUR).dev: setup.py constraints.txt | .venv/$(FLAVOUR)
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[$(EXTRAS),biped,quadruped,train,unitree,dev]"
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[$(EXTRAS),biped,cluster,quadruped,search,train,unitree,dev]"
 	touch $@ .venv/$(FLAVOUR).demo

@@ -50,8 +50,11 @@ setup(
         ],
         "biped": ["casadi>=3.7", "mujoco>=4.2,<5", "pin>=3"],
         "can": ["python-can>=4.5", "pyserial>=3.5"],
+        "cluster": ["ray>=2.40"],
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=4.2,<5", "pin>=3"],
+        # Gymnasium's MuJoCo tasks do not import without imageio.
+        "search": ["gymnasium>=1.0", "imageio>=2.14", "tensorboardX>=2.6"],
         "train": ["gymnasium>=1.0", "tensorboardX>=2.6", "torch>=2.4"],
         "unitree": ["cyclonedds>=11"],
         "dev": ["hypothesis", "import-linter", "mypy", "pin", "playwright", "psutil", "pytest", "ruff", "types-PyYAML"],
@@ -71,7 +74,10 @@ setup(
             "train = athletic.learning.cli:app",
             "tune = athletic.tuning.cli:app",
         ],
-        "athletic.environments": ["pendulum = double_pendulum_control.training.environments:register"],
+        "athletic.environments": [
+            "pendulum = double_pendulum_control.training.environments:register",
+            "quadruped = quadruped_locomotion.training:register",
+        ],
         "athletic.robots": [
             "biped = biped_preference.graph:ROBOT",
             "pendulum = double_pendulum_control.graph:ROBOT",

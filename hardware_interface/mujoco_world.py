@@ -37,6 +37,7 @@ class Push(Settings):
 
 class SimulationSettings(Settings):
     rate: float = Field(500.0, ge=50, le=5000, description="control cycles per second")
+    max_step: float = Field(0.0, ge=0, le=0.005, description="s, of physics; 0: the usual 2 ms")
     latency: float = Field(0.004, ge=0, le=0.2, description="s from a command to the motors, rounded up to a step")
     friction: float = Field(0.8, gt=0, le=3)
     payload: float = Field(0.0, ge=0, le=1000, description="kg, a 15 cm wide block fixed to the root link")
@@ -71,6 +72,8 @@ class Box:
     centre: tuple[float, float, float]
     size: tuple[float, float, float]
     pitch: float = 0.0
+    mass: float = 0.0
+    """In kg, of a box that lies loose; zero fixes it."""
 
 
 def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Sequence[Box] = ()) -> mujoco.MjModel:
@@ -83,7 +86,8 @@ def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Seque
         for geom in spec.geoms:
             geom.friction[0] = settings.friction
             geom.solref = [0.01, 1.0]
-        spec.option.timestep = 1 / settings.rate / np.ceil(1 / settings.rate / MAX_PHYSICS_STEP)
+        longest = max(settings.max_step, 1e-5) if settings.max_step else MAX_PHYSICS_STEP
+        spec.option.timestep = 1 / settings.rate / np.ceil(1 / settings.rate / longest)
         # With MuJoCo's default cones a loaded foot creeps over the ground.
         spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
         spec.option.impratio = 100
@@ -160,12 +164,11 @@ def _add_ground(spec: mujoco.MjSpec, boxes: Sequence[Box]) -> None:
     world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], material="floor", contype=0, conaffinity=1)
     for box in boxes:
         shade = 0.5 + 0.08 * sin(60 * (box.centre[2] + box.size[2] / 2))
-        world.add_geom(
-            type=mujoco.mjtGeom.mjGEOM_BOX,
-            pos=box.centre,
-            size=np.divide(box.size, 2),
-            quat=[cos(box.pitch / 2), 0, sin(box.pitch / 2), 0],
-            rgba=[shade, shade + 0.08, shade, 1],
-            contype=0,
-            conaffinity=1,
-        )
+        place = {"pos": box.centre, "quat": [cos(box.pitch / 2), 0, sin(box.pitch / 2), 0]}
+        shape = {"type": mujoco.mjtGeom.mjGEOM_BOX, "size": np.divide(box.size, 2), "conaffinity": 1}
+        if box.mass:
+            body = world.add_body(**place)
+            body.add_freejoint()
+            body.add_geom(mass=box.mass, rgba=[0.7, 0.55, 0.3, 1], contype=1, **shape)
+        else:
+            world.add_geom(rgba=[shade, shade + 0.08, shade, 1], contype=0, **shape, **place)

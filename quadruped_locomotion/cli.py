@@ -10,15 +10,14 @@ import typer
 from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
 from athletic.errors import require, unknown
 from athletic.paths import atomic, dated_folder, refuse_existing
+from quadruped_locomotion.training import cli as training
 
 CONTROLLERS = ("mpc",)
 
 app = command_group("Make a quadruped walk.")
-
-
-@app.callback()
-def _group() -> None:
-    """Without a callback, Typer would turn a group of one command into that command."""
+app.add_typer(training.app, name="train")
+app.command()(training.evaluate)
+app.command()(training.compare)
 
 
 @app.command()
@@ -27,7 +26,9 @@ def run(
     speed: Annotated[float | None, typer.Option(help="Forward, in m/s. By default 0.5, or 0 to stand.")] = None,
     sideways: Annotated[float, typer.Option(help="To the left, in m/s.")] = 0.0,
     turn: Annotated[float, typer.Option(help="To the left, in rad/s.")] = 0.0,
-    terrain: Annotated[str | None, typer.Option(help="flat (the default), slope, rough or stairs.")] = None,
+    terrain: Annotated[
+        str | None, typer.Option(help="flat (the default), slope, rough, stairs, step or blocks.")
+    ] = None,
     gait: Annotated[str | None, typer.Option(help="trot (the default), walk, pace or stand.")] = None,
     duration: Annotated[float, typer.Option(help="Simulated seconds.")] = 10.0,
     seed: Annotated[int, typer.Option(min=0, help="For the terrain and the sensor noise.")] = 0,

@@ -1,7 +1,7 @@
 """Everything that describes one launch of a quadruped: the robot's settings, and the hardware node's."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,8 +10,9 @@ from athletic.errors import UserError, unknown
 from athletic.settings import merge, validate
 from hardware_interface.settings import HardwareSettings
 from quadruped_locomotion.model import Quadruped, load_quadruped
-from quadruped_locomotion.settings import QuadrupedSettings, read_robot
+from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
 
+MPC = "mpc"
 SPEED_MARGIN = 1.5
 """The speed that trips, over the motor's own limit: a fast swing nearly reaches that, and a landing passes it."""
 POSITION_MARGIN = 0.2
@@ -23,12 +24,18 @@ TILT_MARGIN = 0.1
 class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     backends = ("unitree",)
     robot: str = "go2"
-    method: Literal["mpc"] = "mpc"
-    """What `controller:=` chooses."""
+    method: str = MPC
+    """What `controller:=` chooses: the MPC, a shipped policy, a policy file or a training's folder."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     viewer: bool = False
     keyboard: bool = False
     stand: bool
+    walk: bool
+    """Whether a learned policy walks as soon as the robot stands, until `cmd_vel` says otherwise."""
+
+    @property
+    def learned(self) -> bool:
+        return self.method.lower() != MPC
 
     @property
     def period(self) -> float:
@@ -38,6 +45,8 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     def _check_safety(self) -> "QuadrupedConfig":
         if self.safety.stop != "damp_until_reset":
             raise ValueError("safety.stop must be damp_until_reset: with its motors off a quadruped drops")
+        if self.walk and not self.learned:
+            raise ValueError("walk is for a learned policy; the MPC walks as cmd_vel says")
         for section in ("sensors", "can", "ros2_control"):
             if getattr(self, section) != HardwareSettings.model_fields[section].default:
                 raise ValueError(f"{section} does not apply to a quadruped; see simulation and unitree")
@@ -51,6 +60,9 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     """Complete and check settings such as `{"robot": "mastiff", "terrain": {"kind": "stairs"}}`."""
     given = {key.lower(): value for key, value in (given or {}).items()}
     values = merge({"joints": {}}, read_robot(str(given.get("robot", "go2")), given))
+    learned = str(values.get("method", MPC)).lower() != MPC
+    if learned:
+        values = merge(LEARNING_DEFAULTS, values)
     own = {key: value for key, value in values.items() if key.lower() in QuadrupedSettings.model_fields}
     robot = load_quadruped(validate(QuadrupedSettings, own))
     if not isinstance(values["joints"], Mapping):
@@ -60,7 +72,9 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
             raise unknown("joint", name, robot.joints)
     height = robot.settings.controller.body_height or float(robot.body.height + robot.body.foot_radius)
     stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
-    values = merge({"stand": stand}, _limits(robot), values, {"controller": {"body_height": height}})
+    keys = any(str(values.get(name)).lower() == "true" for name in ("keyboard", "viewer"))
+    by_itself = {"stand": stand, "walk": stand and learned and not keys}
+    values = merge(by_itself, _limits(robot), values, {"controller": {"body_height": height}})
     return validate(QuadrupedConfig, values)
 
 

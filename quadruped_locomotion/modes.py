@@ -40,7 +40,7 @@ class Mode(IntEnum):
     RESTING = 0
     RISING = 1
     ACTIVE = 2
-    """Standing or walking under the MPC."""
+    """Standing or walking under the MPC, or under a learned policy."""
     LOWERING = 3
     FALLEN = 4
 
@@ -68,7 +68,9 @@ def control(w: Walker, legs: Legs, estimate: Estimate) -> bool:
         if mode == Mode.ACTIVE:
             _take_over(w, legs.stamp)
             dt = 0.0
-    if mode == Mode.ACTIVE:
+    if mode == Mode.ACTIVE and w.learned:
+        w.planned_at, w.ground[2] = w.time, 0.25 * (w.feet[0, 2] + w.feet[1, 2] + w.feet[2, 2] + w.feet[3, 2])
+    elif mode == Mode.ACTIVE:
         follow_command(w, dt)
         changed = advance_gait(w, legs.foot_force, dt)
         fit_ground(w, dt)

@@ -16,9 +16,12 @@ from hardware_interface.settings import Gains
 GAIN_SETS = ("damping", "posture", "walk")
 STAND = "stand"
 """The gait that never lifts a foot. Every robot has it."""
+LEARNING_DEFAULTS = {"simulation": {"latency": 0.02}, "terrain": {"slope": 5.0, "height": 0.03, "width": 20.0}}
+"""What differs for a learned policy, unless the robot's file or the user says otherwise."""
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Amount = Annotated[float, Field(ge=0)]
+Reach = Annotated[float, Field(gt=0, le=3)]
 Pose = list[tuple[float, float, float]]
 
 
@@ -80,13 +83,36 @@ class ControllerSettings(Settings):
 
 
 class TerrainSettings(Settings):
-    kind: Literal["flat", "slope", "rough", "stairs"] = "flat"
+    kind: Literal["flat", "slope", "rough", "stairs", "step", "blocks"] = "flat"
     length: float = Field(12.0, ge=-10_000, le=10_000, description="m along x; if negative, it lies behind the robot")
     width: float = Field(3.0, ge=1, le=20, description="m")
     slope: float = Field(15.0, gt=0, le=45, description="degrees")
-    height: float = Field(0.05, gt=0, le=0.5, description="m, of a stair and of the highest tile")
-    tile: float = Field(0.2, ge=0.1, le=5, description="m")
+    height: float = Field(0.05, gt=0, le=0.5, description="m, of a stair, the step, a block and the highest tile")
+    tile: float = Field(0.2, ge=0.1, le=5, description="m, the side of a tile and of a block")
     tread: float = Field(0.28, ge=0.1, le=5, description="m")
+
+
+class ActionSettings(Settings):
+    """What a learned policy may ask of the joints, in training and on the robot."""
+
+    cycles: int = Field(10, ge=1, le=500, description="control cycles from one decision to the next")
+    reach: tuple[Reach, Reach, Reach] = Field((0.2, 0.5, 0.5), description="rad from the stance pose, hip to knee")
+    max_rate: float = Field(12.0, gt=0, description="rad/s at which a joint's target may move")
+
+
+class TaskSettings(Settings):
+    """Walking along +x. `training/task.py` gives the reward."""
+
+    speed: float = Field(1.0, ge=0.01, le=10, description="m/s")
+    steps: int = Field(500, ge=1, le=100_000, description="decisions in an episode")
+    heading_cost: Amount = 0.9
+    wobble_cost: Amount = 0.5
+    fall_cost: Amount = 20.0
+    max_tilt: float = Field(0.9, gt=0, le=1.57, description="rad of roll or pitch, beyond which the robot has fallen")
+    trunk_may_touch: bool = Field(False, description="whether the trunk may touch the ground without that being a fall")
+    drop: float = Field(0.0, ge=0, le=1, description="m between the feet and the ground at the start")
+    scatter: float = Field(0.1, ge=0, le=0.5, description="rad; the most that a joint is off at the start")
+    yaw_scatter: float = Field(0.3, ge=0, le=1.5, description="rad; the most that the heading is")
 
 
 class QuadrupedSettings(Settings):
@@ -105,6 +131,8 @@ class QuadrupedSettings(Settings):
     controller: ControllerSettings = ControllerSettings()
     simulation: SimulationSettings = SimulationSettings()
     terrain: TerrainSettings = TerrainSettings()
+    action: ActionSettings = ActionSettings()
+    task: TaskSettings = TaskSettings()
 
     @field_validator("stance", "folded")
     @classmethod

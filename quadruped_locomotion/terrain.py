@@ -17,16 +17,23 @@ STAIRS_IN_FLIGHT = 8
 LANDING = 1.0
 THICKNESS = 0.2
 MAX_BOXES = 10_000
+BLOCK_ROWS, BLOCKS_IN_ROW = 3, 5
+BLOCK_DENSITY = 500.0
+"""[kg/m³] of wood."""
 
 
 def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
-    """The seed sets where the course begins, and the heights of tiles. Slopes and stairs go up, down, up and so on."""
+    """The seed sets where the course begins, and the tiles and blocks. Slopes and stairs go up, down, up and so on."""
     if settings.kind == "flat":
         return []
     random = np.random.default_rng([seed, 1])
     start, end = random.uniform(*START), abs(settings.length)
     if settings.kind == "rough":
         pieces = _tiles(settings, start, end, random)
+    elif settings.kind == "blocks":
+        pieces = _loose_blocks(settings, start, random)
+    elif settings.kind == "step":
+        pieces = iter([_block(start, 0.0, settings.height, max(end - start, LANDING), settings.width)])
     else:
         pieces = (_ramps if settings.kind == "slope" else _stairs)(settings, start, end)
     boxes = list(islice(pieces, MAX_BOXES + 1))
@@ -35,7 +42,7 @@ def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
             f"{end:.0f} m of the terrain {settings.kind} is too long: it may have at most {MAX_BOXES} pieces"
         )
     if settings.length < 0:
-        return [Box((-box.centre[0], *box.centre[1:]), box.size, -box.pitch) for box in boxes]
+        return [Box((-box.centre[0], *box.centre[1:]), box.size, -box.pitch, box.mass) for box in boxes]
     return boxes
 
 
@@ -50,6 +57,15 @@ def _tiles(settings: TerrainSettings, start: float, end: float, random: np.rando
     side = (random.uniform() - columns / 2) * tile
     for (row, column), top in np.ndenumerate(random.uniform(0, settings.height, (rows, columns))):
         yield _block(start + row * tile, side + column * tile, top, tile, tile)
+
+
+def _loose_blocks(settings: TerrainSettings, start: float, random: np.random.Generator) -> Iterator[Box]:
+    """Each lies somewhere in a cell of its own. The gaps within a row are narrower than a block."""
+    side, height = settings.tile, settings.height
+    for row, column in np.ndindex(BLOCK_ROWS, BLOCKS_IN_ROW):
+        x = start + side * (0.5 + 3 * row + random.uniform(0, 1.5))
+        y = side * (1.5 * (column - BLOCKS_IN_ROW // 2) + random.uniform(-0.24, 0.24) + 0.75 * (row % 2))
+        yield Box((x, y, height / 2), (side, side, height), mass=BLOCK_DENSITY * side * side * height)
 
 
 def _ramps(settings: TerrainSettings, x: float, end: float) -> Iterator[Box]:

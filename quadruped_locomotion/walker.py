@@ -21,6 +21,8 @@ class Walker(Record):
     """The joint angles when the mode began."""
     folds_first: bool
     planner_lost: bool
+    learned: bool
+    """Whether a learned policy, and not the MPC, moves the legs once the robot stands. It then keeps `stepping`."""
 
     # What is asked for.
     wants_up: bool

@@ -6,8 +6,22 @@ from typing import Annotated
 import typer
 
 from athletic.cli import JsonFlag, ParamsOption, SeedOption, command_group, given_settings, print_figures
-from athletic.learning.options import DeviceOption, RunOption, StepsOption, require_training, spelled_out
+from athletic.learning.options import (
+    ClusterOption,
+    DeviceOption,
+    EpisodesOption,
+    FormOption,
+    RunOption,
+    StepsOption,
+    StrategyOption,
+    UntilOption,
+    require_search,
+    require_training,
+    spelled_out,
+)
 from athletic.paths import dated_folder
+
+EnvOption = Annotated[str, typer.Option(help="A Gymnasium ID, or module:ID to import that module first.")]
 
 app = command_group("Train on any Gymnasium environment.")
 
@@ -16,9 +30,9 @@ app = command_group("Train on any Gymnasium environment.")
 @app.command("dqn", help="Deep Q-learning, for discrete actions.")
 def off_policy(
     context: typer.Context,
-    env: Annotated[str, typer.Option(help="A Gymnasium ID, or module:ID to import that module first.")],
+    env: EnvOption,
     steps: StepsOption = None,
-    until: Annotated[float | None, typer.Option(help="Stop once an evaluation's mean return reaches this.")] = None,
+    until: UntilOption = None,
     params: ParamsOption = None,
     seed: SeedOption = 0,
     out: RunOption = None,
@@ -32,3 +46,27 @@ def off_policy(
     folder = out or dated_folder(f"{method}-{Path(env.rpartition(':')[2]).name}")
     options = spelled_out(params, steps=steps, until=until)
     print_figures(train_on(method, env, given, seed, folder, device, until, options), as_json)
+
+
+@app.command("ars", help="Augmented random search, on every core.")
+@app.command("random-search", help="Hill climbing and its relatives, on every core.")
+def search(
+    context: typer.Context,
+    env: EnvOption,
+    strategy: StrategyOption = None,
+    form: FormOption = None,
+    episodes: EpisodesOption = None,
+    until: UntilOption = None,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    out: RunOption = None,
+    cluster: ClusterOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    require_search(cluster)
+    from athletic.learning.search.any_task import train_on
+
+    method, given = str(context.info_name), given_settings(params, strategy=strategy, form=form, episodes=episodes)
+    folder = out or dated_folder(f"{method}-{Path(env.rpartition(':')[2]).name}")
+    options = spelled_out(params, strategy=strategy, form=form, episodes=episodes, until=until)
+    print_figures(train_on(method, env, given, seed, folder, until, cluster, options), as_json)

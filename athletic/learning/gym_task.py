@@ -51,7 +51,7 @@ class Layout:
 
     def adapt(self, environment: gymnasium.Env) -> gymnasium.Env:
         flat = TransformObservation(environment, self._observe, spaces.Box(-np.inf, np.inf, (self.size,)))
-        return TransformAction(flat, self._act, self._learned)
+        return TransformAction(flat, self.act, self._learned)
 
     def actor(self, arrays: Arrays) -> Actor:
         """From the environment's own observations to its own actions, without torch."""
@@ -59,12 +59,13 @@ class Layout:
         if network.sizes[-1] != spaces.flatdim(self._learned):
             raise UserError(f"the network has {network.sizes[-1]} outputs, which does not suit {self._actions}")
         choose: Actor = np.argmax if isinstance(self._learned, spaces.Discrete) else np.tanh
-        return lambda observation: self._act(choose(network(self._observe(observation)[None])[0]))
+        return lambda observation: self.act(choose(network(self._observe(observation)[None])[0]))
 
     def _observe(self, observation: Any) -> Floats:
         return np.asarray(spaces.flatten(self._observations, observation), np.float32)
 
-    def _act(self, action: NDArray[Any]) -> Any:
+    def act(self, action: NDArray[Any]) -> Any:
+        """From a learner's action to the environment's own."""
         space: Any = self._actions
         if isinstance(space, spaces.Discrete):
             return int(space.start + action)

@@ -12,6 +12,22 @@ RunOption = Annotated[
     typer.Option("--out", help="The training's folder; an unfinished one resumes. Default: a new one below ./runs."),
 ]
 StepsOption = Annotated[int | None, typer.Option(min=1, help="How many steps of the environment to learn from.")]
+EpisodesOption = Annotated[int | None, typer.Option(min=1, help="How many episodes a search may use.")]
+StrategyOption = Annotated[
+    str | None,
+    typer.Option(
+        help="For random-search: hill-climbing, adaptive-step, coarse-fine, batches, weighted-mean, "
+        "fitted-distribution or many-starts. For ars: v1, v1-t, v2 or v2-t."
+    ),
+]
+FormOption = Annotated[
+    str | None,
+    typer.Option(
+        "--form", help="Of the policy: affine or network; for a robot also clock, clock-affine or clock-network."
+    ),
+]
+UntilOption = Annotated[float | None, typer.Option(help="Stop once an evaluation's mean return reaches this.")]
+ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the episodes on this Ray cluster.")]
 DeviceOption = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
 BagOption = Annotated[list[Path] | None, typer.Option("--from-bag", metavar="BAG...", help="Learn from recordings.")]
 MoreBags = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
@@ -21,6 +37,14 @@ def require_training() -> None:
     """Call this before importing a learner."""
     for library in ("torch", "gymnasium", "tensorboardX"):
         require(library, "train")
+
+
+def require_search(cluster: str | None = None) -> None:
+    """Call this before importing a search, which needs no torch."""
+    for library in ("gymnasium", "tensorboardX"):
+        require(library, "search")
+    if cluster is not None:
+        require("ray", "cluster")
 
 
 def spelled_out(params: list[Path] | None, **options: object) -> list[object]:

@@ -23,10 +23,14 @@ def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
 
 def preflight(config: "QuadrupedConfig") -> None:
     """Refuse a launch that could only fail."""
+    from quadruped_locomotion.learned.policy_files import load_policy
+    from quadruped_locomotion.model import load_quadruped
     from quadruped_locomotion.terminal import open_terminal
     from quadruped_locomotion.terrain import build_terrain
 
     require("nav_msgs", "ros")
+    if config.learned:
+        load_policy(config.method, load_quadruped(config), others=["mpc"])
     check_libraries(config)
     build_terrain(config.terrain, config.seed)
     if not config.simulated and config.terrain.kind != "flat":

@@ -11,6 +11,8 @@ from athletic.ros.node import LATCHED
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.controller import LegController
+from quadruped_locomotion.learned.controller import PolicyController
+from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.messages import PLAN_DELAY, Estimate, Legs, Plan, Request
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes.base import QuadrupedNode
@@ -24,10 +26,10 @@ class LegControllerNode(QuadrupedNode):
 
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
-        self._controller = LegController(self.robot)
+        self._controller = self._make_controller()
         self._orders = Orders(self, self._controller)
         GaitParameters(self, self._controller)
-        self.ready = False
+        self.ready = self.config.learned
         self._to_stand = self.config.stand
         self._lockstep = self.config.clock == "lockstep"
         self._cycles_to_plan = 0
@@ -41,7 +43,8 @@ class LegControllerNode(QuadrupedNode):
         self._mode: int | None = None
         # A terminal can block, and must not hold up the legs.
         self._log = ThreadPoolExecutor(max_workers=1)
-        self._log.submit(self.say, f"gait: {self.config.gait}").result()
+        choice = f"policy: {self.config.method}" if self.config.learned else f"gait: {self.config.gait}"
+        self._log.submit(self.say, choice).result()
         self.receive("plan", self.wire.plan, self.wire.read_plan, self._planned)
         self.each_cycle("odom", self.wire.odom, self.wire.read_estimate, self._estimated)
         self.every(0.1, self._greet_planner)
@@ -52,6 +55,11 @@ class LegControllerNode(QuadrupedNode):
     def close(self) -> None:
         self._log.shutdown()
         super().close()
+
+    def _make_controller(self) -> LegController:
+        if not self.config.learned:
+            return LegController(self.robot)
+        return PolicyController(self.robot, load_policy(self.config.method, self.robot), self.config.walk)
 
     def _greet_planner(self) -> None:
         """Nothing is armed until the planner has answered, if only an empty request."""

@@ -1,0 +1,1 @@
+"""Policy search without gradients: random search and ARS, in numpy and numba."""

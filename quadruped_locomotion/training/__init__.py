@@ -1,0 +1,17 @@
+"""Learning to walk: the task, its Gymnasium environments, and the commands that train and evaluate."""
+
+ROBOTS = ("go2", "sprawler")
+TERRAINS = {"Walk": "flat", "Slope": "slope", "Step": "step", "Blocks": "blocks"}
+
+
+def register() -> None:
+    """This imports no simulator, so it works without the `quadruped` extra."""
+    import gymnasium
+
+    for robot in ROBOTS:
+        for name, kind in TERRAINS.items():
+            gymnasium.register(
+                f"athletic/{robot.title()}{name}-v0",
+                entry_point=f"{__name__}.environment:WalkEnv",
+                kwargs={"robot": robot, "ground": kind},
+            )

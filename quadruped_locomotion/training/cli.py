@@ -1,0 +1,142 @@
+"""`athletic quadruped train ...`, `evaluate` and `compare`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from athletic.cli import (
+    JsonFlag,
+    OutOption,
+    OverwriteFlag,
+    ParamsOption,
+    SeedOption,
+    command_group,
+    given_settings,
+    print_figures,
+    print_json,
+)
+from athletic.errors import require, unknown
+from athletic.learning.options import (
+    ClusterOption,
+    EpisodesOption,
+    FormOption,
+    RunOption,
+    StrategyOption,
+    UntilOption,
+    require_search,
+    spelled_out,
+)
+from athletic.paths import dated_folder, refuse_existing
+
+TASKS = ("walk",)
+
+RobotOption = Annotated[str, typer.Option(help="go2, sprawler, or the YAML file of another quadruped.")]
+TaskOption = Annotated[str, typer.Option(help="walk: along +x, at the robot's task.speed.")]
+TerrainOption = Annotated[str | None, typer.Option(help="flat (the default), slope, step, blocks, rough or stairs.")]
+
+app = command_group("Learn to walk, in simulation.")
+
+
+@app.command("ars", help="Augmented random search, from zero weights.")
+@app.command("random-search", help="Hill climbing and its relatives, from zero weights.")
+def search(
+    context: typer.Context,
+    robot: RobotOption = "go2",
+    task: TaskOption = "walk",
+    terrain: TerrainOption = None,
+    strategy: StrategyOption = None,
+    form: FormOption = None,
+    episodes: EpisodesOption = None,
+    until: UntilOption = None,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    out: RunOption = None,
+    cluster: ClusterOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    require_search(cluster)
+    given = _given(task, params, terrain, strategy=strategy, form=form, episodes=episodes)
+    from quadruped_locomotion.training.search import train
+
+    options = spelled_out(params, terrain=terrain, strategy=strategy, form=form, episodes=episodes, until=until)
+    print_figures(train(str(context.info_name), robot, given, seed, out, until, cluster, options), as_json)
+
+
+def evaluate(
+    policy: Annotated[str, typer.Option(help="ars, random-search, a policy file or a training's folder.")],
+    robot: RobotOption = "go2",
+    task: TaskOption = "walk",
+    terrain: TerrainOption = None,
+    episodes: Annotated[int, typer.Option(min=1, max=1_000_000)] = 100,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    cluster: ClusterOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score a learned policy in simulation."""
+    given = _given(task, params, terrain)
+    if cluster is not None:
+        require("ray", "cluster")
+    from quadruped_locomotion.learned.policy_files import load_policy
+    from quadruped_locomotion.training import evaluation
+    from quadruped_locomotion.training.search import split
+    from quadruped_locomotion.training.task import Walk
+
+    walk = Walk(robot, split(given)[0])
+    print_figures(evaluation.evaluate(walk, load_policy(policy, walk.robot), episodes, seed, cluster), as_json)
+
+
+def compare(
+    robot: RobotOption = "sprawler",
+    task: TaskOption = "walk",
+    terrain: TerrainOption = None,
+    strategy: Annotated[list[str] | None, typer.Option(help="As for train; may be repeated. Default: all.")] = None,
+    form: FormOption = None,
+    episodes: Annotated[int, typer.Option(min=1, help="For each search.")] = 300,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many, counting up from --seed.")] = 5,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    out: OutOption = None,
+    overwrite: OverwriteFlag = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run the strategies of random search and ARS side by side, and plot them."""
+    given = _given(task, params, terrain, form=form, episodes=episodes)
+    plot = (out or dated_folder("strategies")) / "strategies.png"
+    refuse_existing(plot, overwrite=overwrite)
+    from statistics import median
+
+    from athletic.learning.search import comparison
+    from athletic.learning.search.settings import STRATEGIES
+    from quadruped_locomotion.training.search import settings_for, split
+    from quadruped_locomotion.training.task import Walk
+
+    methods = {name: method for method, names in STRATEGIES.items() for name in names}
+    rest, own = split(given)
+    walk, chosen = Walk(robot, rest), {}
+    for name in map(str.lower, strategy or methods):
+        if name not in methods:
+            raise unknown("strategy", name, methods)
+        sections = {key: value for key, value in own.items() if key not in methods or key == name}
+        chosen[name] = settings_for(methods[name], walk, sections | {"strategy": name})
+    plot.parent.mkdir(parents=True, exist_ok=True)
+    curves = comparison.compare(walk, chosen, range(seed, seed + seeds))
+    comparison.plot_comparison(curves, f"{Path(robot).stem}, {task}", plot)
+    returns = {name: curve[:, -1].tolist() for name, curve in curves.items()}
+    if as_json:
+        print_json({"plot": str(plot), "returns": returns})
+        return
+    for name, ends in returns.items():
+        print(f"{name:22}{median(ends):7.1f}  ({min(ends):.1f} to {max(ends):.1f})")
+    print(f"Median returns, and their range over the seeds. The plot is {plot}")
+
+
+def _given(task: str, params: list[Path] | None, terrain: str | None, **training: Any) -> dict[str, Any]:
+    """The settings that the files and options give, once the task is known to exist and to be installed."""
+    if task.lower() not in TASKS:
+        raise unknown("task", task, TASKS)
+    for module in ("mujoco", "pinocchio"):
+        require(module, "quadruped")
+    own = {name: value for name, value in training.items() if value is not None}
+    return given_settings(params, terrain=None if terrain is None else {"kind": terrain}, training=own or None)
