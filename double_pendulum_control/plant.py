@@ -11,13 +11,13 @@ import numpy as np
 
 from athletic.arrays import Array
 from athletic.compiled import compilable, compiled
-from double_pendulum_control.model import Model, least_inertia
+from double_pendulum_control.model import TERM_UNITS, Model, least_inertia
 
 PERIOD = 0.002
 """The benchmark's time step, and the period of the control loop [s]."""
 GOAL = np.array([math.pi, 0.0, 0.0, 0.0])
 FRICTION_SHARPNESS = 100.0
-TERMS = 10
+TERMS = len(TERM_UNITS)
 """`Plant.constants` are this many terms, in which the equations are linear, followed by their `stiffness`."""
 
 State = tuple[float, float, float, float]
@@ -120,6 +120,13 @@ def stiffness(p: Array) -> float:
     damping = max(p[6] + FRICTION_SHARPNESS * p[8], p[7] + FRICTION_SHARPNESS * p[9], 0.0)
     inertia = least_inertia(p[0], p[1], p[2], p[3])
     return damping / inertia / 2 if inertia > 0 else math.inf
+
+
+def without_dry_friction(constants: Array) -> Array:
+    smooth = constants.copy()
+    smooth[8:TERMS] = 0.0
+    smooth[TERMS] = stiffness(smooth)
+    return smooth
 
 
 class Plant:
