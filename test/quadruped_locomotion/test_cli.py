@@ -44,7 +44,7 @@ def test_a_fall_is_reported():
     ("arguments", "text"),
     [
         ("--controller pid", "Valid: mpc"),
-        ("--terrain ice", "'flat', 'slope', 'rough' or 'stairs'"),
+        ("--terrain ice", "'flat', 'slope', 'rough', 'stairs'"),
         ("--speed 3", "beyond 1.5"),
         ("--speed nan", "--speed nan"),
         ("--duration 0", "duration must be"),
