@@ -146,7 +146,8 @@ class PendulumConfig(HardwareSettings, _Choice):
 def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
     """Complete and check settings such as `{"robot": "pendubot", "model": {"m2": 0.7}}`."""
     given = merge({key: {} for key in ("model", "plant", "joints", "options")}, given or {})
-    given = {key.lower(): value for key, value in given.items()}
+    # A file that served for training serves for running too.
+    given = {key.lower(): value for key, value in given.items() if key.lower() != "training"}
     on_motors = str(given.get("hardware", "sim")).lower() != "sim"
     defaults = read_yaml(config_file("pendulum/defaults.yaml"))
     defaults["rules"] = "2023-hardware" if on_motors else "2023"

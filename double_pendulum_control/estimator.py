@@ -11,7 +11,7 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.control.kalman import correct, propagate
 from double_pendulum_control.adaptation.actuator import ACTUATOR, RESPONSES, note_command, past_torque
-from double_pendulum_control.adaptation.identifier import IDENTIFIER, learn, observe, prior
+from double_pendulum_control.adaptation.identifier import IDENTIFIER, is_plausible, learn, observe, prior
 from double_pendulum_control.adaptation.noise import NOISE, velocity_variance
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.plant import PERIOD, TERMS, Plant, advance, linearise
@@ -104,7 +104,7 @@ class Estimator:
     def update_all(self, stamp: int, readings: Array) -> Array:
         """`update`, with one row for each run."""
         elapsed, self._stamp = (stamp - self._stamp) / 1e9, stamp
-        return _estimate_all(self._runs, readings, elapsed, *self._arguments)
+        return _estimate_all(self._runs, self._fresh, readings, elapsed, *self._arguments)
 
 
 @compiled
@@ -116,6 +116,7 @@ def _note_all(runs: Any, torques: Array, limits: Array) -> None:
 @compiled
 def _estimate_all(
     runs: Any,
+    fresh: Any,
     readings: Array,
     elapsed: float,
     nominal: Array,
@@ -146,6 +147,8 @@ def _estimate_all(
         if adapt and observe(run.identifier, x, elapsed if continuous else 0.0):
             blur = max(run.covariance[2, 2], run.covariance[3, 3])
             learn(run.identifier, run.actuator, nominal, shortest, x[1], blur, run.model)
+            if not is_plausible(run.model, nominal):
+                run.identifier, run.model[:] = fresh[0].identifier, nominal
         delay, response = divmod(run.identifier.best, len(RESPONSES))
         for age in range(shortest + delay - 1, -1, -1):
             u1, u2 = past_torque(run.actuator, age, response)

@@ -19,8 +19,10 @@ class Policy:
         """A controller that plans with a learned model gets that from `estimator`."""
         self._name = config.controller
         kind = controller_class(self._name)
+        # A controller may know neither the true plant nor the seed of the noise and the displacements.
+        known = {"plant": config.model, "sensors": config.sensors.model_copy(update={"seed": 0})}
         try:
-            self._controller = kind(config.model_copy(update={"plant": config.model}))
+            self._controller = kind(config.model_copy(update=known))
         except TypeError as error:
             raise UserError(f"cannot create {self._name} from the configuration: {error}") from None
         self.batches = isinstance(self._controller, BatchController)

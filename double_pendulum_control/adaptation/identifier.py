@@ -3,7 +3,8 @@
 Averaged over a block of periods, Lagrange's equations are linear in the model's ten terms (`Plant.constants`). So each
 candidate actuator has a Kalman filter on the terms, and the candidate whose filter has been least surprised wins. All
 see the same motion, so they share one covariance and one gain. The noise of each equation is taken from its recent
-residuals: what no model explains, such as a push, then teaches next to nothing.
+residuals: what no model explains, such as a push, then teaches next to nothing. A hand that holds the pendulum for
+seconds does pass for another mechanism, but not for a plausible one: see `is_plausible`.
 """
 
 import math
@@ -29,6 +30,8 @@ _HANDICAP = 2.0
 """And the factor. Within a block, feedback answers the torque's noise, which flatters wrong candidates."""
 _OTHER_MODEL = 100.0
 """The learned terms replace the configured ones if they halve the chi-squared, with this much to spare."""
+_PLAUSIBLE = (0.65, 1.5)
+"""The factors by which a learned inertia or weight may differ from the configured one."""
 
 IDENTIFIER = np.dtype(
     [
@@ -144,6 +147,15 @@ def learn(learner: Any, actuator: Any, nominal: Array, shortest: int, q2: float,
         learner.adopted = refutation > (_OTHER_MODEL if learner.adopted else _OTHER_MODEL + learner.surprise[best])
         for i in range(TERMS + 1):
             model[i] = learner.trial[i] if learner.adopted else nominal[i]
+
+
+@compiled
+def is_plausible(model: Array, nominal: Array) -> bool:
+    """If not, something outside the robot has been at work, and all that was learned is suspect."""
+    plausible = True
+    for i in range(6):
+        plausible &= _PLAUSIBLE[0] <= model[i] / nominal[i] <= _PLAUSIBLE[1] or model[i] == nominal[i]
+    return plausible
 
 
 @compiled

@@ -38,17 +38,26 @@ def load_policy(config: PendulumConfig) -> PolicyFile:
     if name.lower() not in SHIPPED:
         path = Path(name).expanduser()
         return _checked(path / f"policy{SUFFIX}" if path.is_dir() else path, config)
-    shipped = sorted(config_file("pendulum").glob(f"policies/{name.lower()}-{config.robot}-*{SUFFIX}"))
-    for path in shipped:
-        try:
-            return _checked(path, config)
-        except UnfitPolicy:
-            continue
-    mechanisms = " and ".join(path.stem.rpartition("-")[2] for path in shipped)
-    raise UnfitPolicy(
-        f"{name} is shipped for the {config.robot} on {mechanisms}, but this mechanism differs; "
-        f"make a policy for it with: athletic pendulum train {name.lower()}"
-    )
+    if Path(name, f"policy{SUFFIX}").exists():
+        raise UserError(f"{name} is both a shipped policy and a training's folder here; for the folder, give ./{name}")
+    paths = sorted(config_file("pendulum").glob(f"policies/{name.lower()}-{config.robot}-*{SUFFIX}"))
+    # A policy that has met only an ideal plant does not go to motors on the strength of its name.
+    shipped = {
+        path: Model(**info.mechanism)
+        for path in paths
+        if (info := PolicyFile.read(path).info).details["rules"].endswith("hardware") or config.hardware == "sim"
+    }
+    advice = f"make a policy for it with: athletic pendulum train {name.lower()}"
+    if not shipped:
+        raise UnfitPolicy(f"{name} is not shipped for a mechanism with motors; {advice}")
+    ours = np.array(list(_terms(config.model).values()))
+    nearest = min(shipped, key=lambda path: np.abs(ours / list(_terms(shipped[path]).values()) - 1).sum())
+    if mechanism_difference(shipped[nearest], config.model):
+        mechanisms = " and ".join(path.stem.rpartition("-")[2] for path in shipped)
+        raise UnfitPolicy(
+            f"{name} is shipped for the {config.robot} on {mechanisms}, but this mechanism differs; {advice}"
+        )
+    return _checked(nearest, config)
 
 
 def mechanism_difference(other: Model, model: Model) -> str:

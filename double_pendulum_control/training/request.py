@@ -92,6 +92,8 @@ def request(
     if not isinstance(own, Mapping):
         raise UserError(f"bad parameter: training must hold names and values (got {own!r:.60})")
     config = _configure(given, bags)
+    if RULES[config.rules].displacements:
+        raise UserError(f"there is no training for the {config.rules} rules; use 2024, which has the same mechanism")
     defaults = read_yaml(config_file(f"pendulum/training/{method}.yaml"))
     by_robot = {robot: defaults.pop(robot, {}) for robot in ("acrobot", "pendubot")}
     settings = validate(kind, merge(defaults, by_robot[config.robot], own), "training")
@@ -104,6 +106,11 @@ def request(
 def _configure(given: Mapping[str, Any], bags: Sequence[Path]) -> PendulumConfig:
     """Unless `given` says otherwise, train for the robot that athletic made these recordings of."""
     recorded = {bag: found for bag in filter(looks_like_bag, bags) if "model" in (found := read_parameters(bag))}
+    for bag, parameters in recorded.items():
+        if (rules := RULES.get(str(parameters.get("rules")))) and rules.displacements:
+            raise UserError(
+                f"{bag} cannot be learned from: the torques of its displacements are not among its commands"
+            )
     if not recorded:
         return configure(given)
     first = next(iter(recorded.values()))

@@ -75,3 +75,19 @@ def test_the_delay_of_emulated_motors_is_found(bus_delay):
     belief = rig.estimator.belief
     assert belief.delay[0] == pytest.approx(bus_delay + PERIOD)
     assert (belief.model == Plant(rig.config.model).constants).all()
+
+
+def test_a_hand_that_holds_the_pendulum_does_not_become_its_model():
+    config = configure({"hardware": "emulated", "robot": "pendubot", "controller": "mpc"})
+    plant = Plant(config.plant)
+    held_until = [0]
+
+    def step(state, torque, dt):
+        hand = -4 * state[:2] - 0.3 * state[2:] if held_until[0] and rig.clock.now() < held_until[0] else 0.0
+        return plant.step(state, torque + hand, dt)
+
+    rig = Rig(config, step)
+    held_until[0] = rig.clock.now() + 3.3e9
+    run, _ = rig.play(7)
+    assert not rig.supervisor.fault
+    np.testing.assert_allclose(np.cos(run.state[-1, :2]), [-1, 1], atol=0.02)

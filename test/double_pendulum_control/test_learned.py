@@ -14,6 +14,7 @@ from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import configure
 from double_pendulum_control.controllers import check_controller
+from double_pendulum_control.controllers.policy_files import load_policy
 from double_pendulum_control.policy import Policy
 
 from launching import athletic
@@ -59,6 +60,23 @@ def test_no_policy_needs_torch():
         "assert not {'torch', 'gymnasium'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("hardware", ["sim", "emulated"])
+def test_a_name_means_the_nearest_mechanism(hardware):
+    """An identified C.1 can be within the tolerance of C.0 too."""
+    settings = {"controller": "sac", "hardware": hardware, "rules": "2023-hardware", "model": {"m2": 0.64}}
+    assert load_policy(configure(settings)).info.details["rules"] == "2023-hardware"
+
+
+def test_a_name_is_refused_where_it_could_mislead(tmp_path, monkeypatch):
+    with pytest.raises(UserError, match="not shipped for a mechanism with motors"):
+        load_policy(configure({"controller": "dqn", "hardware": "emulated", "model": {"m2": 0.64}}))
+    monkeypatch.chdir(tmp_path)
+    PolicyFile.read(SOUND).write(tmp_path / "sac/policy.safetensors")
+    with pytest.raises(UserError, match=r"give \./sac"):
+        load_policy(configure({"controller": "sac"}))
+    assert load_policy(configure({"controller": "./sac", "training": {"steps": 1}})).info.method == "sac"
 
 
 def test_a_policy_runs_by_its_path_or_its_folder(tmp_path):

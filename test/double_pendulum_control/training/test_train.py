@@ -56,6 +56,8 @@ def test_a_recording_becomes_transitions_of_the_task(bag):
 def test_recordings_that_do_not_suit_are_refused(bag, tmp_path):
     with pytest.raises(UserError, match="recording of another mechanism"):
         request("sac", SacTraining, {"rules": "2023"}, 0, None, [bag])
+    with pytest.raises(UserError, match="no training for the 2025 rules"):
+        request("sac", SacTraining, {"rules": "2025"}, 0, None)
     task, time = SwingUp(configure(), TaskSettings(), discrete=False), np.arange(100) / 500
     for elbow, shoulder in ((5 + 0 * time, 0 * time), (0 * time, 1 + 0 * time), (200 * (time - 0.1), 0 * time)):
         Trajectory(time, np.zeros((100, 4)), np.column_stack([shoulder, elbow])).write_csv(tmp_path / "run.csv")
