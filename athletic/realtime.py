@@ -26,11 +26,12 @@ def pin_to_core(number: int, background: bool = False) -> None:
 
 
 def _schedule(thread: int, priority: int) -> None:
-    os.sched_setscheduler(thread, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
+    # Round robin: under SCHED_FIFO, a thread that spins while waiting for an equal on its core would never let it run.
+    os.sched_setscheduler(thread, os.SCHED_RR if priority else os.SCHED_OTHER, os.sched_param(priority))
 
 
 def take_priority(priority: int) -> None:
-    """Move every thread of this process to `SCHED_FIFO`, or with 0 back, where the system allows it."""
+    """Move every thread of this process to `SCHED_RR`, or with 0 back, where the system allows it."""
     for thread in _threads():
         with suppress(OSError):
             _schedule(thread, priority)
@@ -38,7 +39,7 @@ def take_priority(priority: int) -> None:
 
 @contextmanager
 def thread_priority(priority: int) -> Iterator[None]:
-    """Run this thread at a `SCHED_FIFO` priority for a while, or with 0 at none. Raises OSError if not allowed."""
+    """Run this thread at a `SCHED_RR` priority for a while, or with 0 at none. Raises OSError if not allowed."""
     policy, parameters = os.sched_getscheduler(0), os.sched_getparam(0)
     _schedule(0, priority)
     try:
@@ -48,7 +49,7 @@ def thread_priority(priority: int) -> Iterator[None]:
 
 
 def may_take_priority(priority: int) -> bool:
-    """Whether the system allows that `SCHED_FIFO` priority."""
+    """Whether the system allows that `SCHED_RR` priority."""
     try:
         with thread_priority(priority):
             return priority > 0

@@ -52,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=10)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--priority", type=int, default=60, help="SCHED_FIFO priority, or 0 for none")
+    parser.add_argument("--priority", type=int, default=60, help="SCHED_RR priority, or 0 for none")
     options = parser.parse_args()
     print("microseconds: the median of the repeats (least to most)")
     for processes in ("many", "one"):

@@ -21,7 +21,7 @@ class GraphSettings(Settings):
     namespace: str = ""
     domain: int = Field(default=-1, ge=-1, le=101)
     priority: int = Field(default=60, ge=0, le=90)
-    """`SCHED_FIFO` priority of the control nodes, where the system allows it; 0 leaves them as they are."""
+    """`SCHED_RR` priority of the control nodes, where the system allows it; 0 leaves them as they are."""
     pin: bool = True
     """Whether the control nodes keep to one core, which halves the latency between them."""
 

@@ -32,7 +32,7 @@ def check_computer() -> Iterator[Finding]:
     urgent = may_take_priority(_PRIORITY)
     remedy = f"add the line '$USER - rtprio {_PRIORITY}' to /etc/security/limits.conf, and log in again"
     yield (
-        Finding("real-time priority", "ok", "SCHED_FIFO is allowed")
+        Finding("real-time priority", "ok", "SCHED_RR is allowed")
         if urgent
         else Finding("real-time priority", "warning", "not allowed, so other programs can delay the loop", remedy)
     )
