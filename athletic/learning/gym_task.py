@@ -1,6 +1,7 @@
 """Any Gymnasium environment as the learners see it, and their policies as the environment sees them."""
 
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 import athletic.environments  # noqa: F401
 from athletic.errors import UserError
 from athletic.learning.network import Floats, Network
-from athletic.learning.policy_file import PolicyFile
+from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.storage import Arrays
 
 LONGEST_EPISODE = 10_000
@@ -71,6 +72,23 @@ class Layout:
             return int(space.start + action)
         scaled = space.low + (action.reshape(space.shape) + 1) / 2 * (space.high - space.low)
         return np.minimum(scaled.astype(space.dtype), space.high)
+
+
+def describe_policy(
+    environment: gymnasium.Env, name: str, method: str, seed: int, options: Sequence[object], **details: Any
+) -> PolicyInfo:
+    """For a policy from `athletic train METHOD --env NAME`, whose further words were `options`."""
+    step = getattr(environment.unwrapped, "dt", 0)
+    return PolicyInfo(
+        method=method,
+        form="network",
+        robot=name,
+        rate=1 / step if step else 0.0,
+        command=shlex.join(map(str, ["athletic", "train", method, "--env", name, "--seed", seed, *options])),
+        seed=seed,
+        details=details,
+        **Layout(environment).names,
+    )
 
 
 def load_actor(path: Path | str, environment: gymnasium.Env) -> Actor:

@@ -1,6 +1,5 @@
 """SAC or DQN on a Gymnasium environment, from its ID to a policy file."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -10,10 +9,10 @@ import numpy as np
 from gymnasium.vector import SyncVectorEnv
 
 from athletic.learning.device import torch_device
-from athletic.learning.gym_task import Layout, make, returns
+from athletic.learning.gym_task import Layout, describe_policy, make, returns
 from athletic.learning.off_policy.settings import DqnSettings, SacSettings
 from athletic.learning.off_policy.trainer import Trainer
-from athletic.learning.policy_file import PolicyFile, PolicyInfo
+from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import training_run
 from athletic.settings import validate
@@ -36,17 +35,8 @@ def train_on(
     settings = validate(SacSettings, given) if method == "sac" else validate(DqnSettings, given)
     where = torch_device(device)
     with closing(make(name)) as environment:
-        layout, step = Layout(environment), getattr(environment.unwrapped, "dt", 0)
-        info = PolicyInfo(
-            method=method,
-            form="network",
-            robot=name,
-            rate=1 / step if step else 0.0,
-            command=shlex.join(map(str, ["athletic", "train", method, "--env", name, "--seed", seed, *options])),
-            seed=seed,
-            details={"training": settings.model_dump()},
-            **layout.names,
-        )
+        layout = Layout(environment)
+        info = describe_policy(environment, name, method, seed, options, training=settings.model_dump())
         # The episodes that choose the best policy are not those on which it is reported.
         judged, reported = np.split(
             np.random.default_rng([seed, 1]).choice(2**31, JUDGED_EPISODES + REPORTED_EPISODES, replace=False),

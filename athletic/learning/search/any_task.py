@@ -1,6 +1,5 @@
 """A search on a Gymnasium environment, from its ID to a policy file that `gym_task.load_actor` runs."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from itertools import count
@@ -11,8 +10,7 @@ import numpy as np
 from gymnasium import spaces
 
 from athletic.errors import UserError
-from athletic.learning.gym_task import Layout, make
-from athletic.learning.policy_file import PolicyInfo
+from athletic.learning.gym_task import Layout, describe_policy, make
 from athletic.learning.search.policy import act
 from athletic.learning.search.rollouts import Episode, Job
 from athletic.learning.search.settings import SearchSettings, search_settings
@@ -84,16 +82,7 @@ def train_on(
     """Train, or resume, and give the figures to report. `options` are the command's further words, for the record."""
     settings = settings_for(method, given)
     with closing(GymTask(name)) as task:
-        step = getattr(task.environment.unwrapped, "dt", 0)
-        info = PolicyInfo(
-            method=method,
-            form="network",
-            robot=name,
-            rate=1 / step if step else 0.0,
-            command=shlex.join(map(str, ["athletic", "train", method, "--env", name, "--seed", seed, *options])),
-            seed=seed,
-            **task.layout.names,
-        )
+        info = describe_policy(task.environment, name, method, seed, options)
         figures, episodes = train(task, settings, info, folder, {"env": name}, until, cluster)
     totals = [episode.reward for episode in episodes]
     return figures | {"mean_return": float(np.mean(totals)), "std_return": float(np.std(totals))}
