@@ -21,6 +21,7 @@ ROBOT = Robot(
         "home": "true has a real robot lie down and release its built-in controller, as the home service does",
         "stand": "true stands up once armed, as the stand_up service does (default: only in simulation)",
         "walk": "true has a learned policy walk unasked (default: only in simulation, and without keys)",
+        "odometry_topic": "a learned policy's base velocity: odom, a motion capture's topic, or ground_truth",
     },
     shorthands={"terrain": "terrain.kind", "interface": "unitree.interface", "controller": "method"},
     configure=f"{_NODES}:configure",

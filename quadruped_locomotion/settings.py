@@ -126,6 +126,8 @@ class QuadrupedSettings(Settings):
     gaits: dict[str, Gait]
     gait: str = "trot"
     contact_force: float = Field(0.1, gt=0, lt=0.25, description="share of the weight at which a foot is down")
+    odometry_topic: str = Field("odom", pattern=r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$", max_length=200)
+    """Where learning takes the base's velocity and its reward from: the estimator, or motion capture."""
     estimator: EstimatorSettings = EstimatorSettings()
     planner: PlannerSettings = PlannerSettings()
     controller: ControllerSettings = ControllerSettings()

@@ -1,11 +1,13 @@
 """The records of `messages.py` as standard ROS messages, in CDR bytes. `docs/quadruped-nodes.md` gives the layouts."""
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
 
 from athletic.arrays import Array
 from athletic.ros.fixed_layout import EffortsLayout, ImuLayout, OdometryLayout, TrajectoryLayout
+from athletic.ros.joint_messages import stamp_of
 from quadruped_locomotion.messages import HORIZON, Estimate, Imu, Plan, Request
 from quadruped_locomotion.model import Quadruped
 
@@ -17,6 +19,22 @@ _POSE, _FEET, _NORMAL, _CONTACT = slice(0, 6), slice(6, 18), slice(18, 21), slic
 
 def _axes(names: Sequence[str]) -> list[str]:
     return [f"{name}/{axis}" for name in names for axis in "xyz"]
+
+
+def read_odometry(payload: bytes) -> Estimate:
+    """Any publisher's Odometry. Raises ValueError if it is big-endian, cut short or not finite."""
+    try:
+        end = 8
+        for _ in ("frame_id", "child_frame_id"):
+            end += -end % 4
+            end += 4 + struct.unpack_from("<I", payload, 4 + end)[0]
+        x = np.frombuffer(payload, "<f8", 7 + 36 + 6, 4 + end + -end % 8)
+    except (struct.error, ValueError):
+        raise ValueError("it is not a little-endian nav_msgs/Odometry") from None
+    if not np.isfinite(x[:7].sum() + x[43:].sum()):
+        raise ValueError("its pose or twist is not finite")
+    pose = {"position": x[:3], "orientation": x[[6, 3, 4, 5]]}
+    return Estimate(stamp=stamp_of(payload), velocity=x[43:46], angular_velocity=x[46:], **pose)
 
 
 class Wire:

@@ -1,5 +1,6 @@
 """What training exports: weights that numpy or numba can run, and what they are for."""
 
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,20 @@ from athletic.settings import Settings, validate
 
 SUFFIX = ".safetensors"
 MAX_BYTES = 200e6
+
+
+class UnfitPolicy(UserError):
+    """The policy is sound, but for another robot or mechanism."""
+
+
+def own_policy(name: str, shipped: Collection[str]) -> Path | None:
+    """The file that a path or a training's folder stands for. None for the name of a shipped policy."""
+    if name.lower() not in shipped:
+        path = Path(name).expanduser()
+        return path / f"policy{SUFFIX}" if path.is_dir() else path
+    if Path(name, f"policy{SUFFIX}").exists():
+        raise UserError(f"{name} is both a shipped policy and a training's folder here; for the folder, give ./{name}")
+    return None
 
 
 class PolicyInfo(Settings):
@@ -32,6 +47,18 @@ class PolicyInfo(Settings):
     seed: int
     details: dict[str, Any] = Field(default_factory=dict)
     """Whatever else the learner wants to put on record."""
+
+    def check(
+        self, source: object, robot: str, forms: Collection[str], layout: Callable[[str], Mapping[str, list[str]]]
+    ) -> None:
+        """Refuse a policy for another robot, of another form, or with another layout than `layout` of its form."""
+        if self.robot != robot:
+            raise UnfitPolicy(f"{source} is a policy for {self.robot:.60}, not for the {robot}")
+        if self.form not in forms:
+            raise UserError(f"{source} holds a policy of the form {self.form!r:.60}, which the {robot} cannot run")
+        for part, ours in layout(self.form).items():
+            if (theirs := getattr(self, part)) != ours:
+                raise UserError(f"{source} has another {part} layout: {theirs!s:.200}, not {ours!s:.200}")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from athletic.errors import UserError
+from athletic.learning.policy_file import UnfitPolicy
 from athletic.settings import merge
 from double_pendulum_control.benchmark.episode import run_episode
 from double_pendulum_control.benchmark.published import PUBLISHED_ROBUSTNESS, published_scores
@@ -15,7 +16,6 @@ from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import PendulumConfig, configure
 from double_pendulum_control.controllers import SHIPPED, check_controller
-from double_pendulum_control.controllers.policy_files import UnfitPolicy
 from double_pendulum_control.loop import ControlLoop
 
 Show = Callable[[float, str], None]

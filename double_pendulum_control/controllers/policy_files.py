@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from athletic.errors import UserError
-from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo
+from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo, UnfitPolicy, own_policy
 from athletic.paths import config_file
 from athletic.settings import validate
 from double_pendulum_control.config import PendulumConfig
@@ -21,10 +21,6 @@ TOLERANCE = 0.1
 _TERMS = ("shoulder inertia", "coupling inertia", "elbow inertia", "m2 l1 r2", "m1 r1 + m2 l1", "m2 r2")
 
 
-class UnfitPolicy(UserError):
-    """The policy is sound, but for another robot or mechanism."""
-
-
 def describe_policy(config: PendulumConfig, form: str, **rest: Any) -> PolicyInfo:
     """For a policy that has been trained for this robot. `rest` holds the other fields of `PolicyInfo`."""
     return PolicyInfo(
@@ -35,11 +31,8 @@ def describe_policy(config: PendulumConfig, form: str, **rest: Any) -> PolicyInf
 def load_policy(config: PendulumConfig) -> PolicyFile:
     """From a file, from a training's folder, or the shipped one of that name which suits the mechanism."""
     name = config.controller
-    if name.lower() not in SHIPPED:
-        path = Path(name).expanduser()
-        return _checked(path / f"policy{SUFFIX}" if path.is_dir() else path, config)
-    if Path(name, f"policy{SUFFIX}").exists():
-        raise UserError(f"{name} is both a shipped policy and a training's folder here; for the folder, give ./{name}")
+    if own := own_policy(name, SHIPPED):
+        return _checked(own, config)
     paths = sorted(config_file("pendulum").glob(f"policies/{name.lower()}-{config.robot}-*{SUFFIX}"))
     # A policy that has met only an ideal plant does not go to motors on the strength of its name.
     shipped = {
@@ -71,13 +64,7 @@ def mechanism_difference(other: Model, model: Model) -> str:
 def _checked(path: Path, config: PendulumConfig) -> PolicyFile:
     policy = PolicyFile.read(path)
     info = policy.info
-    if info.robot != config.robot:
-        raise UnfitPolicy(f"{path} is a policy for {info.robot:.60}, not for the {config.robot}")
-    if info.form not in FORMS:
-        raise UserError(f"{path} holds a policy of the form {info.form!r:.60}, which the pendulum cannot run")
-    for part, expected in _layout(config, info.form).items():
-        if getattr(info, part) != expected:
-            raise UserError(f"{path} has another {part} layout: {getattr(info, part)!s:.200}, not {expected}")
+    info.check(path, config.robot, FORMS, lambda form: _layout(config, form))
     try:
         FORMS[info.form].check(policy.arrays)
         made_for = validate(Model, info.mechanism, "mechanism")

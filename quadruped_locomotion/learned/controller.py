@@ -1,16 +1,18 @@
 """A leg controller that walks by a learned policy. Standing up, lying down and falling are as under the MPC."""
 
+from abc import abstractmethod
 from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from athletic.arrays import Array
 from athletic.errors import UserError
-from athletic.learning.search.policy import Policy, act
 from athletic.vectors import roll_pitch_yaw
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.gait import INSTANT
-from quadruped_locomotion.learned.interface import ACTIONS, make_interface, move_targets, observe
+from quadruped_locomotion.learned.forms import Learned
+from quadruped_locomotion.learned.interface import ACTIONS, Interface, make_interface, move_targets
 from quadruped_locomotion.messages import Command, Estimate, Legs, Request
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.modes import WALK, Mode
@@ -22,10 +24,21 @@ FADE_TIME = 1.0
 """[s] over which the actions shrink to nothing when the robot stops."""
 
 
+class Reactive(Learned):
+    """A policy that answers the sensors with an action, once in each period of the interface."""
+
+    @abstractmethod
+    def decide(self, interface: Interface, legs: Legs, estimate: Estimate, heading: float, number: int) -> Array:
+        """The action for `move_targets`. Each walk goes along `heading`, and its decisions are numbered from 0."""
+
+    def controller(self, robot: Quadruped, walk: bool) -> LegController:
+        return PolicyController(robot, self, walk)
+
+
 class PolicyController(LegController):
     """Any forward velocity makes it walk straight ahead, at the speed that it has learnt."""
 
-    def __init__(self, robot: Quadruped, policy: Policy, walk: bool = False) -> None:
+    def __init__(self, robot: Quadruped, policy: Reactive, walk: bool = False) -> None:
         """With `walk`, it sets off once it first stands, and goes on until it is told anything else."""
         self._policy, self._interface = policy, make_interface(robot)
         self._action = np.zeros(ACTIONS)
@@ -97,7 +110,6 @@ class PolicyController(LegController):
         self._heading = roll_pitch_yaw(tuple(estimate.orientation))[2]
 
     def _decide(self, legs: Legs, estimate: Estimate) -> None:
-        attitude, period = tuple(estimate.orientation), self._interface.period
-        observation = observe(self._interface, legs.position, attitude, self._heading, legs.foot_force)
-        number = max(self._decisions, int((self.state.time - self._began) / period))
-        self._action, self._decisions = act(self._policy, observation, number * period), number + 1
+        number = max(self._decisions, int((self.state.time - self._began) / self._interface.period))
+        self._action = self._policy.decide(self._interface, legs, estimate, self._heading, number)
+        self._decisions = number + 1

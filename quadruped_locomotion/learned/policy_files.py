@@ -7,60 +7,62 @@ from typing import Any
 import numpy as np
 
 from athletic.errors import UserError, unknown
-from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo
-from athletic.learning.search.policy import Policy
+from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo, UnfitPolicy, own_policy
 from athletic.paths import config_file
-from quadruped_locomotion.learned.interface import ACTIONS, OBSERVATIONS, layout, make_interface
+from athletic.ros.graph import load
+from quadruped_locomotion.learned.forms import FORMS, Learned
+from quadruped_locomotion.learned.interface import make_interface
 from quadruped_locomotion.model import Quadruped
 
-SHIPPED = ("ars", "random-search")
-FORM = "clocked network"
+SHIPPED = tuple(name for form in FORMS.values() for name in form.shipped)
 TOLERANCE = 0.05
 """By this share, the robot and its settings may differ from those that a policy was made for."""
 
 
-def describe_policy(robot: Quadruped, **rest: Any) -> PolicyInfo:
+def describe_policy(robot: Quadruped, form: str, **rest: Any) -> PolicyInfo:
     """For a policy that has been trained for this robot. `rest` holds the other fields of `PolicyInfo`."""
-    rate = 1 / make_interface(robot).period
-    return PolicyInfo(form=FORM, robot=_name(robot), mechanism=_mechanism(robot), rate=rate, **layout(robot), **rest)
+    fields: dict[str, Any] = {"rate": 1 / make_interface(robot).period, **_kind(form).layout(robot), **rest}
+    return PolicyInfo(form=form, robot=_name(robot), mechanism=_mechanism(robot), **fields)
 
 
-def load_policy(name: str, robot: Quadruped, others: Sequence[str] = ()) -> Policy:
+def load_policy(name: str, robot: Quadruped, others: Sequence[str] = ()) -> Learned:
     """From a file, a training's folder, or the name of a shipped policy. `others` are further names to suggest."""
     path = _find(name, robot, others)
-    file = PolicyFile.read(path)
+    return checked_policy(PolicyFile.read(path), robot, path)
+
+
+def checked_policy(file: PolicyFile, robot: Quadruped, source: object) -> Learned:
+    """`source` names the file in a refusal."""
     info = file.info
-    if info.robot != _name(robot):
-        raise UserError(f"{path} is a policy for {info.robot:.60}, not for the {_name(robot)}")
-    if info.form != FORM:
-        raise UserError(f"{path} holds a policy of the form {info.form!r:.60}, which a quadruped cannot run")
-    for part, expected in layout(robot).items():
-        if getattr(info, part) != expected:
-            raise UserError(f"{path} has another {part} layout: {getattr(info, part)!s:.200}")
+    info.check(source, _name(robot), FORMS, lambda form: _kind(form).layout(robot))
     for term, ours in _mechanism(robot).items():
         if not np.isclose(theirs := info.mechanism.get(term, np.nan), ours, rtol=TOLERANCE, atol=0.001):
-            raise UserError(
-                f"{path} was trained with {term} = {theirs:.4g}, not {ours:.4g}. "
+            raise UnfitPolicy(
+                f"{source} was trained with {term} = {theirs:.4g}, not {ours:.4g}. "
                 "Give the parameters that it was trained with, or train again"
             )
     try:
-        return Policy.from_arrays(file.arrays, OBSERVATIONS, ACTIONS)
+        return _kind(info.form)(file, robot)
     except UserError as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{source}: {error}") from None
+
+
+def _kind(form: str) -> type[Learned]:
+    return load(FORMS[form].policy)
 
 
 def _find(name: str, robot: Quadruped, others: Sequence[str]) -> Path:
-    if name.lower() in SHIPPED:
-        path = config_file("quadruped") / "policies" / f"{name.lower()}-{_name(robot)}{SUFFIX}"
-        if not path.exists():
-            raise UserError(
-                f"{name} is not shipped for the {_name(robot)}; make it with: athletic quadruped train {name.lower()}"
-            )
+    if path := own_policy(name, SHIPPED):
+        if not name or (path.name == name and not path.suffix and not path.exists()):
+            choices = [*others, *SHIPPED]
+            raise UserError(f"{unknown('policy', name, choices)} Or give a policy file or a training's folder.")
         return path
-    path = Path(name).expanduser()
-    if not name or (path.name == name and not path.suffix and not path.exists()):
-        raise UserError(f"{unknown('policy', name, [*others, *SHIPPED])} Or give a policy file or a training's folder.")
-    return path / f"policy{SUFFIX}" if path.is_dir() else path
+    path = config_file("quadruped") / "policies" / f"{name.lower()}-{_name(robot)}{SUFFIX}"
+    if not path.exists():
+        raise UnfitPolicy(
+            f"{name} is not shipped for the {_name(robot)}; make it with: athletic quadruped train {name.lower()}"
+        )
+    return path
 
 
 def _name(robot: Quadruped) -> str:

@@ -9,9 +9,9 @@ from athletic.ros.joint_messages import Sample, stamp_of
 from athletic.ros.node import Node
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
-from quadruped_locomotion.messages import Legs
+from quadruped_locomotion.messages import Estimate, Legs
 from quadruped_locomotion.model import load_quadruped
-from quadruped_locomotion.wire import Wire
+from quadruped_locomotion.wire import Wire, read_odometry
 
 
 class QuadrupedNode(Node):
@@ -29,6 +29,10 @@ class QuadrupedNode(Node):
     ) -> None:
         """Pass `use` what `read` makes of each message."""
         self.packed_subscription(topic, layout.type, read, use)
+
+    def follow_odometry(self, use: Callable[[Estimate], None]) -> None:
+        """Pass `use` each message of `odometry_topic`, whatever its frames are called."""
+        self.receive(self.config.odometry_topic, self.wire.odom, read_odometry, use)
 
     def each_cycle(
         self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[str, Legs, Any], None]

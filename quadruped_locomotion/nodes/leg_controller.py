@@ -11,7 +11,6 @@ from athletic.ros.node import LATCHED
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.controller import LegController
-from quadruped_locomotion.learned.controller import PolicyController
 from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.messages import PLAN_DELAY, Estimate, Legs, Plan, Request
 from quadruped_locomotion.modes import Mode
@@ -59,7 +58,10 @@ class LegControllerNode(QuadrupedNode):
     def _make_controller(self) -> LegController:
         if not self.config.learned:
             return LegController(self.robot)
-        return PolicyController(self.robot, load_policy(self.config.method, self.robot), self.config.walk)
+        policy = load_policy(self.config.method, self.robot)
+        if policy.needs_odometry:
+            self.follow_odometry(policy.moved)
+        return policy.controller(self.robot, self.config.walk)
 
     def _greet_planner(self) -> None:
         """Nothing is armed until the planner has answered, if only an empty request."""

@@ -64,7 +64,7 @@ def search(
 
 
 def evaluate(
-    policy: Annotated[str, typer.Option(help="ars, random-search, a policy file or a training's folder.")],
+    policy: Annotated[str, typer.Option(help="A shipped policy, such as ars; a file; or a training's folder.")],
     robot: RobotOption = "go2",
     task: TaskOption = "walk",
     terrain: TerrainOption = None,

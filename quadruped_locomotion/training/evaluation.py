@@ -1,24 +1,27 @@
 """The figures of a policy, all from the simulator's truth."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from athletic.learning.search.policy import Policy
-from athletic.learning.search.rollouts import Episode, Job, rollouts
+from athletic.learning.search.rollouts import Episode, episodes_of
 from athletic.learning.search.trainer import episode_seeds, mean_figures
 from athletic.progress import progress_bar
+from athletic.ros.graph import load
+from quadruped_locomotion.learned.forms import FORMS, Learned
 from quadruped_locomotion.training.task import Walk
 
 BATCH = 64
 """Episodes between looks at the progress bar."""
 
 
-def evaluate(task: Walk, policy: Policy, count: int, seed: int, cluster: str | None = None) -> dict[str, Any]:
-    jobs = [Job(policy, one) for one in episode_seeds(seed, count)]
-    episodes: list[Episode] = []
-    with rollouts(task, cluster) as roll, progress_bar("evaluating") as show:
-        for first in range(0, count, BATCH):
-            episodes += roll(jobs[first : first + BATCH])
+def evaluate(task: Walk, policy: Learned, count: int, seed: int, cluster: str | None = None) -> dict[str, Any]:
+    work, seeds = partial(load(FORMS[policy.info.form].episode), task, policy), episode_seeds(seed, count)
+    # The first runs here, so that it is compiled, and its mistakes are found, once and not in each worker.
+    episodes: list[Episode] = [work(seeds[0])]
+    with episodes_of(work, cluster) as roll, progress_bar("evaluating") as show:
+        for first in range(1, count, BATCH):
+            episodes += roll(seeds[first : first + BATCH])
             show(len(episodes) / count, "")
     return summary(episodes)
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from athletic.errors import UserError
 from athletic.learning.search import training
+from athletic.learning.search.rollouts import Episode, Job
 from athletic.learning.search.settings import SearchSettings, search_settings
 from athletic.paths import config_file, dated_folder
 from athletic.settings import merge, read_yaml
+from quadruped_locomotion.learned.clocked import FORM, Clocked
 from quadruped_locomotion.learned.policy_files import describe_policy
 from quadruped_locomotion.training.evaluation import summary
 from quadruped_locomotion.training.task import Walk
@@ -30,6 +32,10 @@ def settings_for(method: str, task: Walk, own: Mapping[str, Any]) -> SearchSetti
     return search_settings(method, defaults.get(task.robot.settings.urdf.stem, defaults["go2"]), own)
 
 
+def episode(task: Walk, policy: Clocked, seed: int) -> Episode:
+    return task.rollout(Job(policy.network, seed))
+
+
 def train(
     method: str,
     robot: str,
@@ -46,7 +52,8 @@ def train(
     settings = settings_for(method, task, own)
     world = task.robot.settings.model_dump(include={"task", "action", "simulation", "terrain"})
     words = ["athletic", "quadruped", "train", method, "--robot", Path(robot).name, "--seed", seed, *options]
-    info = describe_policy(task.robot, method=method, command=shlex.join(map(str, words)), seed=seed, details=world)
+    command = shlex.join(map(str, words))
+    info = describe_policy(task.robot, FORM, method=method, command=command, seed=seed, details=world)
     configuration = {"robot": info.robot, **task.robot.settings.model_dump(exclude={"urdf"})}
     folder = out or dated_folder(f"{method}-{info.robot}")
     figures, episodes = training.train(task, settings, info, folder, configuration, until, cluster)

@@ -97,7 +97,7 @@ def test_a_policy_runs_by_its_path_or_its_folder(tmp_path):
         ({"model": {"gravity": 1.6}}, {}, {}, "another mechanism"),
         ({}, {"mechanism": {}}, {}, "mechanism.m1"),
         ({}, {"robot": "Pendulum-v1"}, {}, "a policy for Pendulum-v1"),
-        ({}, {"form": "table"}, {}, "which the pendulum cannot run"),
+        ({}, {"form": "table"}, {}, "which the acrobot cannot run"),
         ({}, {"observation": ["q1"]}, {}, "another observation layout"),
         ({}, {"action": ["shoulder torque"]}, {}, "another action layout"),
         ({}, {}, {"layer1.weight": np.ones((64, 63))}, "layer 1 of the network"),

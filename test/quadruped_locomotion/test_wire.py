@@ -11,7 +11,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from quadruped_locomotion.messages import Estimate, Plan, Request
 from quadruped_locomotion.skeleton import Skeleton
-from quadruped_locomotion.wire import Wire
+from quadruped_locomotion.wire import Wire, read_odometry
 
 STAMP = 1_700_000_000_123_456_789
 
@@ -97,3 +97,18 @@ def test_the_drawn_links_are_where_mujoco_has_them(simulate, name):
         axes = above.xmat.reshape(3, 3)
         np.testing.assert_allclose(above.xpos + axes @ shift, below.xpos, atol=1e-9)
         np.testing.assert_allclose(axes @ Rotation.from_quat(turn).as_matrix(), below.xmat.reshape(3, 3), atol=1e-9)
+
+
+@pytest.mark.parametrize("frames", [("", ""), ("map", "base"), ("mocap", "go2/trunk"), ("w", "marker_set_12")])
+def test_any_publishers_odometry_is_read(frames):
+    message = Odometry(child_frame_id=frames[1])
+    message.header.frame_id, message.header.stamp.sec = frames[0], 3
+    message.pose.pose.position.y, message.twist.twist.linear.x, message.twist.twist.angular.z = 2.0, 0.5, -1.0
+    read = read_odometry(serialize_message(message))
+    assert (read.stamp, *read.position, *read.orientation) == (3 * 10**9, 0, 2, 0, 1, 0, 0, 0)
+    assert (*read.velocity, *read.angular_velocity) == (0.5, 0, 0, 0, 0, -1)
+    with pytest.raises(ValueError, match="not a little-endian"):
+        read_odometry(serialize_message(message)[:200])
+    message.twist.twist.linear.y = float("nan")
+    with pytest.raises(ValueError, match="not finite"):
+        read_odometry(serialize_message(message))

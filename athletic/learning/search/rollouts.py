@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from athletic.arrays import Array
 from athletic.errors import UserError
 from athletic.learning.search.policy import Policy
 from athletic.parallel import workers
+
+Order = TypeVar("Order")
 
 SATURATED = 0.95
 """An action beyond this counts as at its limit."""
@@ -67,16 +69,25 @@ def warm_up(task: Task) -> None:
 def rollouts(task: Task, cluster: str | None = None) -> Iterator[Rollouts]:
     """Yield a function that gives the episodes of jobs, in order. `cluster` is the address of a Ray cluster."""
     warm_up(task)
+    with episodes_of(task.rollout, cluster) as run:
+        yield run
+
+
+@contextmanager
+def episodes_of(
+    work: Callable[[Order], Episode], cluster: str | None = None
+) -> Iterator[Callable[[Sequence[Order]], list[Episode]]]:
+    """The same for any function that runs an episode."""
     with ExitStack() as stack:
-        spread: Callable[[Iterable[Job]], Iterable[Episode]]
+        spread: Callable[[Iterable[Order]], Iterable[Episode]]
         if cluster is None:
-            spread = stack.enter_context(workers(task.rollout))
+            spread = stack.enter_context(workers(work))
         else:
             from athletic.cluster import cluster_workers
 
-            spread = stack.enter_context(cluster_workers(task.rollout, cluster))
+            spread = stack.enter_context(cluster_workers(work, cluster))
 
-        def run(jobs: Sequence[Job]) -> list[Episode]:
+        def run(jobs: Sequence[Order]) -> list[Episode]:
             try:
                 episodes = list(spread(jobs))
             except BrokenProcessPool:

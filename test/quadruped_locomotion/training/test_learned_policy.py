@@ -16,7 +16,6 @@ from athletic.paths import config_file
 from hardware_interface.shaping import CommandShaper
 from quadruped_locomotion.config import configure
 from quadruped_locomotion.estimator import Estimator
-from quadruped_locomotion.learned.controller import PolicyController
 from quadruped_locomotion.learned.interface import make_interface, move_targets
 from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.messages import Imu, Legs
@@ -36,7 +35,7 @@ class Loop:
         config = configure({"method": "ars", **given})
         robot = load_quadruped(config)
         self.world, self.estimator, self.shaper = build_world(config), Estimator(robot), CommandShaper(config)
-        self.controller = PolicyController(robot, load_policy(config.method, robot), config.walk)
+        self.controller = load_policy(config.method, robot).controller(robot, config.walk)
         self.command, self.targets = self.shaper.limp, []
         self.world.enable()
         self.controller.stand_up()
@@ -123,6 +122,16 @@ def test_a_damaged_policy_is_refused(go2, tmp_path):
     replace(policy, arrays=policy.arrays | {"frequency": np.zeros(1)}).write(path)
     with pytest.raises(UserError, match="maps 22 numbers to 12"):
         load_policy(str(path), go2)
+
+
+def test_a_folder_named_like_a_shipped_policy_is_refused(go2, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    PolicyFile.read(config_file("quadruped/policies/random-search-go2.safetensors")).write(
+        tmp_path / "ars/policy.safetensors"
+    )
+    with pytest.raises(UserError, match=r"give \./ars"):
+        load_policy("ars", go2)
+    assert load_policy("./ars", go2).info.method == "random-search"
 
 
 def test_running_a_policy_imports_no_learning_library():

@@ -52,7 +52,7 @@ def test_the_sprawlers_reward_is_the_courses(sprawler, v, vz, angles):
 def test_a_rollout_is_the_environments_episode_whatever_came_before():
     environment = gymnasium.make("athletic/Go2Walk-v0", task={"steps": 40}).unwrapped
     walk, total = environment.walk, 0.0
-    policy = load_policy("ars", walk.robot)
+    policy = load_policy("ars", walk.robot).network
     environment.reset(seed=7)
     for step in range(40):
         _, earned, fell, over, info = environment.step(act(policy, walk.observe(), step * 0.02))
@@ -80,7 +80,7 @@ def test_the_go2s_actions_come_20_ms_late_and_its_sensors_are_noisy():
 
 def test_a_fall_ends_the_episode_and_is_no_success():
     walk = Walk("go2", {"simulation": {"push": {"force": [0, 900, 0], "start": 0.2}}})
-    episode = walk.rollout(Job(load_policy("ars", walk.robot), 0))
+    episode = walk.rollout(Job(load_policy("ars", walk.robot).network, 0))
     assert episode.steps < 60 and episode.figures["fell"] and not episode.figures["success"] and episode.reward < 0
 
 
@@ -92,7 +92,7 @@ def test_the_terrains_have_their_shapes_and_blocks_are_loose():
     assert height("slope", 3) - height("slope", 2) == pytest.approx(np.tan(np.radians(5)))
     assert (height("step", 0.7), height("step", 9)) == pytest.approx((0, 0.03))
     walk = Walk("go2", {"terrain": {"kind": "blocks"}})
-    policy, places = load_policy("ars", walk.robot), []
+    policy, places = load_policy("ars", walk.robot).network, []
     for steps in (1, 110):
         walk.rollout(Job(policy, 0, steps))
         places.append(walk.arena.data.qpos[19:].reshape(-1, 7)[:, :3].copy())
