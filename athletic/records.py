@@ -45,6 +45,13 @@ class Record:
     def __init__(self, **values: Any) -> None:
         """Never runs; it tells type checkers how the class is called."""
 
+    @classmethod
+    def resized(cls: type[T], old: int, new: int) -> type[T]:
+        """The same record, with `new` numbers in each of its arrays that has `old`."""
+        fields = {name: kind for name, (kind, *_) in cast(Any, cls).dtype.fields.items()}
+        fields |= {name: np.dtype((kind.base, (new,))) for name, kind in fields.items() if kind.shape == (old,)}
+        return type(cls.__name__, (Record,), {"__annotations__": fields})
+
 
 def assign(record: Any, name: str, value: Any) -> None:
     """Copy a value, or a group of settings, into a field."""

@@ -15,6 +15,7 @@ from athletic.native import c_procedure
 from athletic.records import Record, assign, floats
 from athletic.vectors import GRAVITY, add, along, clip, compose, put, quaternion, rotate, rotation, vector
 from hardware_interface.backend import HardwareFault, ImuReading, Measurement, MotorCommand
+from hardware_interface.dc_motor import DcMotor, motor_torque
 from hardware_interface.mujoco_world import Box, Mechanism, Noise, Push, SimulationSettings, build_model
 
 FULL_TORQUE_SPEED = 0.8
@@ -36,6 +37,9 @@ class Bench(Record):
     steps_per_cycle: int
     enabled: bool
     has_imu: bool
+    motor: DcMotor
+    """All zero for ideal motors."""
+    overheated: bool
     noise: Noise
     push: Push
     bias: Array = floats(3)
@@ -60,6 +64,8 @@ class Plant(NamedTuple):
     """(latency in steps + 1, 5, n)"""
     joints: Array
     """(3, n): measured position, velocity and effort."""
+    heat: Array
+    """(n,): for how long each DC motor has been overloaded, in s."""
     foot_force: Array
     qpos: Array
     qvel: Array
@@ -71,7 +77,7 @@ class Plant(NamedTuple):
 @compiled
 def simulate_cycle(plant: Plant, random: np.random.Generator) -> None:
     """Send `plant.command`, advance one control cycle, and read the sensors."""
-    bench, queue = plant.bench, plant.in_transit
+    bench, queue, motor = plant.bench, plant.in_transit, plant.bench.motor
     for _ in range(bench.steps_per_cycle):
         sent, due = queue[bench.steps % len(queue)], queue[(bench.steps + 1) % len(queue)]
         for j in range(len(plant.ctrl)):
@@ -80,9 +86,15 @@ def simulate_cycle(plant: Plant, random: np.random.Generator) -> None:
             q, dq = plant.qpos[plant.addresses[0, j]], plant.qvel[plant.addresses[1, j]]
             torque = due[3, j] * (due[0, j] - q) + due[4, j] * (due[1, j] - dq) + due[2, j]
             limit = plant.limits[0, j]
-            if torque * dq > 0:
+            if torque * dq > 0 and not motor.voltage:
                 limit *= clip((1 - abs(dq) / plant.limits[1, j]) / (1 - FULL_TORQUE_SPEED), 0.0, 1.0)
-            plant.ctrl[j] = clip(torque, -limit, limit) if bench.enabled else 0.0
+            torque = clip(torque, -limit, limit) if bench.enabled else 0.0
+            if motor.voltage and plant.heat[j] > motor.overheat_time:
+                torque, bench.overheated = 0.0, True
+            elif motor.voltage and bench.enabled:
+                torque = motor_torque(motor, torque, dq)
+                plant.heat[j] = plant.heat[j] + bench.step * 1e-9 if abs(torque) > motor.overheat_torque else 0.0
+            plant.ctrl[j] = torque
         pushed = 0 <= (bench.steps + 0.5) * bench.step * 1e-9 - bench.push.start < bench.push.duration
         for axis in range(3):
             plant.root_force[axis] = bench.push.force[axis] if pushed else 0.0
@@ -137,6 +149,8 @@ class MujocoBackend:
             push=settings.push,
             bias=settings.noise.accelerometer_bias * self.random.choice([-1, 1], 3),
         )
+        if mechanism.motor:
+            assign(bench, "motor", mechanism.motor)
         self.plant = Plant(
             bench,
             np.array([[j.qposadr[0] for j in joints], [j.dofadr[0] for j in joints]], np.int64),
@@ -144,6 +158,7 @@ class MujocoBackend:
             np.zeros((5, count)),
             np.zeros((ceil(settings.latency / timestep - 1e-6) + 1, 5, count)),
             np.zeros((3, count)),
+            np.zeros(count),
             np.zeros(len(mechanism.feet)),
             data.qpos,
             data.qvel,
@@ -151,7 +166,7 @@ class MujocoBackend:
             data.sensordata,
             data.xfrc_applied[1],
         )
-        data.qpos[self.plant.addresses[0]] = pose
+        mechanism.pose(model, data.qpos, pose)
         if mechanism.floating:
             data.qpos[2] -= self._clearance()
         mujoco.mj_forward(model, data)
@@ -168,7 +183,10 @@ class MujocoBackend:
         plant.command[:] = command.position, command.velocity, command.effort, command.kp, command.kd
         broken = ~np.isfinite(plant.command).all(axis=0)
         plant.command[:, broken] = 0
+        cool = not bench.overheated
         simulate_cycle(plant, self.random)
+        if cool and bench.overheated:
+            raise HardwareFault(f"{self.model.actuator(int(plant.heat.argmax())).name} has overheated and cut out")
         if broken.any():
             raise HardwareFault(f"the command for {self.model.actuator(int(broken.argmax())).name} is not finite")
         if not np.isfinite(plant.qvel).all():
@@ -195,8 +213,9 @@ class MujocoBackend:
         """Simulated encoders are absolute, so there is nothing to do."""
 
     def enable(self) -> None:
-        self.plant.in_transit[:] = 0
-        self.plant.bench.enabled = True
+        """A motor that has cut out is taken to have cooled by now."""
+        self.plant.in_transit[:] = self.plant.heat[:] = 0
+        self.plant.bench.enabled, self.plant.bench.overheated = True, False
 
     def disable(self) -> None:
         self.plant.bench.enabled = False

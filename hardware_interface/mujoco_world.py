@@ -1,6 +1,6 @@
 """A MuJoCo model of any URDF robot with its sensors, on a floor with boxes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import cos, sin
 from pathlib import Path
@@ -12,6 +12,7 @@ from pydantic import Field
 from athletic.arrays import Array
 from athletic.errors import UserError, unknown
 from athletic.settings import Settings
+from hardware_interface.dc_motor import DcMotor
 
 MAX_PHYSICS_STEP = 0.002
 
@@ -51,6 +52,7 @@ class Mechanism:
     """What a simulation needs to know of a robot. Arrays hold one value per joint."""
 
     urdf: Path
+    """Or an MJCF file, for a robot with closed loops."""
     joints: Sequence[str]
     effort_limit: Array
     velocity_limit: Array
@@ -63,6 +65,15 @@ class Mechanism:
     """The links that carry force sensors."""
     finish: Callable[[mujoco.MjSpec], None] = lambda spec: None
     """Adds to the completed scene whatever else a URDF cannot state."""
+    motor: DcMotor | None = None
+    """Without it, a joint gives the torque that is asked for, within its limits."""
+    passive: Callable[[Array], Mapping[str, float]] = lambda angles: {}
+    """The angles of the joints without a motor, by name, for those of `joints`."""
+
+    def pose(self, model: mujoco.MjModel, qpos: Array, angles: Array) -> None:
+        """Write the joints' angles into `qpos`, with any loops closed."""
+        for name, angle in (*zip(self.joints, angles, strict=True), *self.passive(angles).items()):
+            qpos[model.joint(name).qposadr[0]] = angle
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,10 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
         values = merge(LEARNING_DEFAULTS, values)
     own = {key: value for key, value in values.items() if key.lower() in QuadrupedSettings.model_fields}
     robot = load_quadruped(validate(QuadrupedSettings, own))
+    if robot.settings.five_bar and str(values.get("hardware", "sim")).lower() != "sim":
+        raise UserError(f"there is no driver for the {robot.settings.urdf.stem}; it runs only with hardware:=sim")
+    if not learned:
+        robot.require_serial_legs()
     if not isinstance(values["joints"], Mapping):
         raise UserError(f"bad parameter: joints must hold names and values (got {values['joints']!r:.60})")
     for name in values["joints"]:
@@ -87,8 +91,9 @@ def _limits(robot: Quadruped) -> dict[str, Any]:
         "min_position": body.lower - POSITION_MARGIN,
         "max_position": body.upper + POSITION_MARGIN,
         "home_position": body.folded,
-        "stop_damping": np.full(12, settings.gains["damping"].kd),
     }
+    columns = {key: column[robot.slots] for key, column in columns.items()}
+    columns["stop_damping"] = np.full(len(robot.joints), settings.gains["damping"].kd)
     w, x, y, z = body.imu_orientation.tolist()
     return {
         "joints": {

@@ -9,7 +9,7 @@ _ODOMETRY = "nav_msgs/msg/Odometry"
 ROBOT = Robot(
     name="quadruped",
     arguments={
-        "robot": "go2 (default), mastiff, sprawler, or the YAML file of another quadruped",
+        "robot": "go2 (default), mastiff, minitaur, sprawler, or the YAML file of another quadruped",
         "controller": "mpc (default), ars, random-search, or the file or folder of a trained policy",
         "hardware": "sim (default), emulated or unitree",
         "interface": "the network interface that leads to the robot, for hardware:=unitree",

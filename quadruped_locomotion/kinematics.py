@@ -1,5 +1,7 @@
 """Leg kinematics for compiled code, in the root link's frame. `model.py` takes the constants from Pinocchio."""
 
+from math import cos, sin, sqrt
+
 from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.records import Record, floats
@@ -40,6 +42,9 @@ class Body(Record):
     velocity_limit: Array = floats(12)
     damping: Array = floats(12)
     friction: Array = floats(12)
+    bars: Array = floats(2)
+    """The lengths of a five-bar leg's upper and lower bars, or else zero. Such a leg has two joints, and zeros in the
+    place of a third. It has no `axes`, `moments` or inertias."""
 
 
 class Kinematics(Record):
@@ -56,9 +61,29 @@ class Kinematics(Record):
 
 
 @compiled
+def leg_length(upper: float, lower: float, extension: float) -> tuple[float, float]:
+    """From a five-bar leg's hip to its toe, and the derivative of that by the extension."""
+    out, up = upper * sin(extension), upper * cos(extension)
+    down = sqrt(lower * lower - out * out)
+    return down - up, out * (1 - up / down)
+
+
+@compiled
+def _pose_five_bar(body: Body, leg: int, front: float, rear: float, out: Kinematics) -> None:
+    (length, growth), swing = leg_length(body.bars[0], body.bars[1], (front + rear) / 2), (rear - front) / 2
+    down, ahead = (sin(swing), 0.0, -cos(swing)), (cos(swing), 0.0, sin(swing))
+    put(out.feet[leg], along(vector(body.offsets[leg, 0]), down, length))
+    for j in range(2):
+        put(out.jacobians[leg, j], along(along(ZERO, down, growth / 2), ahead, (j - 0.5) * length))
+
+
+@compiled
 def pose_legs(body: Body, angles: Array, out: Kinematics) -> None:
     """Forward kinematics for the (12,) joint angles."""
     for leg in range(4):
+        if body.bars[0]:
+            _pose_five_bar(body, leg, angles[3 * leg], angles[3 * leg + 1], out)
+            continue
         frame, point = (1.0, 0.0, 0.0, 0.0), vector(body.offsets[leg, 0])
         for j in range(3):
             frame = compose(frame, rotation(vector(body.axes[leg, j]), angles[3 * leg + j]))

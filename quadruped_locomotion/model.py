@@ -6,11 +6,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pinocchio as pin
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.errors import UserError, unknown
 from athletic.vectors import GRAVITY
 from hardware_interface.mujoco_world import Mechanism
+from quadruped_locomotion import five_bar
 from quadruped_locomotion.kinematics import Body
 from quadruped_locomotion.settings import QuadrupedSettings
 
@@ -29,14 +31,45 @@ class Quadruped:
     body: Body
 
     @property
+    def slots(self) -> NDArray[np.int64]:
+        """The places of `joints` in arrays that have three for each leg, as those of `Body` and `Legs` do."""
+        return five_bar.SLOTS if self.settings.five_bar else np.arange(12)
+
+    @property
     def mechanism(self) -> Mechanism:
         """The robot as the MuJoCo backend takes it."""
-        settings, limits = self.settings, (self.body.effort_limit, self.body.velocity_limit)
-        return Mechanism(settings.urdf, self.joints, *limits, settings.armature, imu=settings.imu, feet=settings.feet)
+        settings, limits = self.settings, (self.body.effort_limit[self.slots], self.body.velocity_limit[self.slots])
+        described = settings.urdf, self.joints, *limits, settings.armature
+        return Mechanism(*described, imu=settings.imu, feet=settings.feet, motor=settings.motor, passive=self._knees)
+
+    def require_serial_legs(self) -> None:
+        if self.settings.five_bar:
+            raise UserError(
+                f"the convex MPC needs three joints in each leg, and the {self.settings.urdf.stem} has two. "
+                "It walks under a learned policy: see controller:= and athletic quadruped evaluate"
+            )
+
+    def _knees(self, angles: Array) -> dict[str, float]:
+        if not self.settings.five_bar:
+            return {}
+        names = five_bar.joint_names(self.settings, "knee")
+        return dict(zip(names, five_bar.knee_angles(self.body, angles).tolist(), strict=True))
 
 
 def load_quadruped(settings: QuadrupedSettings) -> Quadruped:
     """Read the URDF, and check that it and the settings describe a robot that can stand."""
+    if settings.five_bar:
+        root, body = five_bar.measure(settings)
+        robot = Quadruped(settings, root, five_bar.joint_names(settings, "motor"), body)
+    else:
+        robot = _with_serial_legs(settings)
+    robot.body.contact_force = settings.contact_force * robot.body.mass * GRAVITY
+    _check(robot)
+    check_height(robot.body, settings.controller.body_height)
+    return robot
+
+
+def _with_serial_legs(settings: QuadrupedSettings) -> Quadruped:
     document, model = _read(settings.urdf)
     links = {frame.name: frame for frame in model.frames if frame.type == pin.FrameType.BODY}
     for name in (settings.imu, *settings.feet):
@@ -67,11 +100,7 @@ def load_quadruped(settings: QuadrupedSettings) -> Quadruped:
     tips = [links[name].placement.act(centre) for name, (centre, _) in zip(settings.feet, spheres, strict=True)]
     _measure_links(model, chains, tips, body)
     _measure_stance(model, chains, tips, body, settings.armature)
-    body.contact_force = settings.contact_force * body.mass * GRAVITY
-    robot = Quadruped(settings, next(iter(links)), tuple(model.names[i] for i in ids), body)
-    _check(robot)
-    check_height(body, settings.controller.body_height)
-    return robot
+    return Quadruped(settings, next(iter(links)), tuple(model.names[i] for i in ids), body)
 
 
 def heights(body: Body) -> tuple[float, float]:
@@ -144,8 +173,9 @@ def _measure_stance(model: pin.Model, chains: list[list[int]], tips: list[Array]
 
 def _check(robot: Quadruped) -> None:
     body, urdf = robot.body, robot.settings.urdf
-    for j, name in enumerate(robot.joints):
-        if not body.axes.reshape(12, 3)[j].any() or min(body.effort_limit[j], body.velocity_limit[j]) <= 0:
+    for j, name in zip(robot.slots, robot.joints, strict=True):
+        turns = robot.settings.five_bar or body.axes.reshape(12, 3)[j].any()
+        if not turns or min(body.effort_limit[j], body.velocity_limit[j]) <= 0:
             raise UserError(f"{urdf}: {name} must be revolute, with effort and velocity limits above zero")
         for label, angle in (("stance", body.stance[j]), ("folded", body.folded[j])):
             if not body.lower[j] <= angle <= body.upper[j]:

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from athletic.errors import UserError, unknown
 from athletic.paths import config_file
 from athletic.settings import Settings, merge, read_yaml, validate
+from hardware_interface.dc_motor import DcMotor
 from hardware_interface.mujoco_world import SimulationSettings
 from hardware_interface.settings import Gains
 
@@ -22,7 +23,7 @@ LEARNING_DEFAULTS = {"simulation": {"latency": 0.02}, "terrain": {"slope": 5.0, 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Amount = Annotated[float, Field(ge=0)]
 Reach = Annotated[float, Field(gt=0, le=3)]
-Pose = list[tuple[float, float, float]]
+Pose = list[tuple[float, ...]]
 
 
 class Gait(Settings):
@@ -96,7 +97,8 @@ class ActionSettings(Settings):
     """What a learned policy may ask of the joints, in training and on the robot."""
 
     cycles: int = Field(10, ge=1, le=500, description="control cycles from one decision to the next")
-    reach: tuple[Reach, Reach, Reach] = Field((0.2, 0.5, 0.5), description="rad from the stance pose, hip to knee")
+    reach: tuple[Reach, ...] = (0.2, 0.5, 0.5)
+    """[rad] from the stance pose: hip to knee, or a five-bar leg's swing and extension."""
     max_rate: float = Field(12.0, gt=0, description="rad/s at which a joint's target may move")
 
 
@@ -117,9 +119,11 @@ class TaskSettings(Settings):
 
 class QuadrupedSettings(Settings):
     urdf: Path
+    """Or, for five-bar legs, an MJCF file that ends in .xml."""
     imu: str
     feet: tuple[str, str, str, str]
     armature: float = Field(gt=0, le=10)
+    motor: DcMotor | None = None
     stance: Pose
     folded: Pose
     gains: dict[str, Gains]
@@ -136,11 +140,15 @@ class QuadrupedSettings(Settings):
     action: ActionSettings = ActionSettings()
     task: TaskSettings = TaskSettings()
 
+    @property
+    def five_bar(self) -> bool:
+        return self.urdf.suffix == ".xml"
+
     @field_validator("stance", "folded")
     @classmethod
     def _for_each_leg(cls, pose: Pose) -> Pose:
         if len(pose) not in (1, 4):
-            raise ValueError("give one row of three angles for all legs, or four rows")
+            raise ValueError("give one row of angles for all legs, or four rows")
         return pose * (4 // len(pose))
 
     @field_validator("gains")
@@ -149,8 +157,6 @@ class QuadrupedSettings(Settings):
         if missing := [name for name in GAIN_SETS if name not in gains]:
             raise ValueError(f"the set {missing[0]!r} is missing")
         for name, one in gains.items():
-            if any(isinstance(gain, list) and len(gain) != 12 for gain in (one.kp, one.kd)):
-                raise ValueError(f"the set {name!r} needs one value, or one for each of the 12 joints")
             if np.max(one.kp) > 2000 or not 0 < np.min(one.kd) <= np.max(one.kd) <= 100:
                 raise ValueError(f"the set {name!r} needs kp of at most 2000, and kd above 0 and at most 100")
         if np.any(gains["damping"].kp):
@@ -166,6 +172,17 @@ class QuadrupedSettings(Settings):
     def _known_gait(self) -> "QuadrupedSettings":
         if self.gait not in self.gaits:
             raise ValueError(str(unknown("gait", self.gait, self.gaits)))
+        return self
+
+    @model_validator(mode="after")
+    def _fits_the_legs(self) -> "QuadrupedSettings":
+        count = 2 if self.five_bar else 3
+        for name, rows in {"stance": self.stance, "folded": self.folded, "action.reach": [self.action.reach]}.items():
+            if any(len(row) != count for row in rows):
+                raise ValueError(f"{name}: give {count} angles for a leg")
+        for name, one in self.gains.items():
+            if any(isinstance(gain, list) and len(gain) != 4 * count for gain in (one.kp, one.kd)):
+                raise ValueError(f"gains: the set {name!r} needs one value, or one for each of the {4 * count} joints")
         return self
 
 

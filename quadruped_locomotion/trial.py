@@ -34,6 +34,7 @@ class Trial:
         if not DURATIONS[0] <= duration <= DURATIONS[1]:
             raise UserError(f"the duration must be from {DURATIONS[0]:g} to {DURATIONS[1]:g} s, not {duration}")
         settings = load_settings(robot, *overrides)
+        load_quadruped(settings).require_serial_legs()
         limits = settings.gaits[settings.gait].max_velocity
         for name, value, limit in zip(("speed", "sideways", "turn"), velocity, limits, strict=True):
             if not abs(value) <= limit:

@@ -27,7 +27,7 @@ def build_world(config: QuadrupedConfig) -> MujocoBackend:
     robot = load_quadruped(config)
     pose = robot.body.stance if config.hardware == "emulated" else robot.body.folded
     boxes = build_terrain(config.terrain, config.seed)
-    return World(robot.mechanism, config.simulation, pose, boxes, config.seed)
+    return World(robot.mechanism, config.simulation, pose[robot.slots], boxes, config.seed)
 
 
 def true_motion(world: MujocoBackend) -> tuple[Array, Array]:

@@ -50,7 +50,12 @@ class Node(Part, rclpy.node.Node):
         self.stream_qos = QoSProfile(depth=BACKLOG) if run.settings.clock == "lockstep" else NEWEST_ONLY
         values = flatten(run.settings.model_dump(mode="json"))
         self.declare_parameters(
-            "", [(name, _as_row(value), self.descriptor_for(name)) for name, value in values.items() if value != []]
+            "",
+            [
+                (name, _as_row(value), self.descriptor_for(name))
+                for name, value in values.items()
+                if value not in ([], None)
+            ],
         )
 
     def descriptor_for(self, setting: str) -> ParameterDescriptor:

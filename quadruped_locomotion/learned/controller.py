@@ -12,7 +12,7 @@ from athletic.vectors import roll_pitch_yaw
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.gait import INSTANT
 from quadruped_locomotion.learned.forms import Learned
-from quadruped_locomotion.learned.interface import ACTIONS, Interface, make_interface, move_targets
+from quadruped_locomotion.learned.interface import Interface, make_interface, move_targets
 from quadruped_locomotion.messages import Command, Estimate, Legs, Request
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.modes import WALK, Mode
@@ -41,7 +41,7 @@ class PolicyController(LegController):
     def __init__(self, robot: Quadruped, policy: Reactive, walk: bool = False) -> None:
         """With `walk`, it sets off once it first stands, and goes on until it is told anything else."""
         self._policy, self._interface = policy, make_interface(robot)
-        self._action = np.zeros(ACTIONS)
+        self._action, self._slots = np.zeros(len(robot.joints)), robot.slots
         self._still_since = self._began = self._heading = self._share = 0.0
         self._decisions, self._stopping = 0, False
         super().__init__(robot)
@@ -65,7 +65,7 @@ class PolicyController(LegController):
             dt = state.time - before
             self._pace(legs, estimate, dt)
             move_targets(self._interface, self._action * (self._share if state.stepping else 0.0), dt)
-            command.position, command.gains = self._interface.targets, WALK
+            command.position[self._slots], command.gains = self._interface.targets, WALK
             command.velocity[:] = command.effort[:] = 0
         elif previous == Mode.ACTIVE or self.mode == Mode.FALLEN:
             # A robot that is stood up again must not walk off by itself.

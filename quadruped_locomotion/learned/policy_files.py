@@ -76,5 +76,6 @@ def _mechanism(robot: Quadruped) -> dict[str, float]:
     terms |= {"decision period": interface.period, "action.max_rate": interface.max_rate}
     columns = {"stance": interface.stance, "action.reach": interface.reach, "kp": gains.kp, "kd": gains.kd}
     for term, values in columns.items():
-        terms |= {f"{term} of {joint}": value for joint, value in zip(robot.joints, np.full(12, values), strict=True)}
+        each = np.full(len(robot.joints), values)
+        terms |= {f"{term} of {joint}": value for joint, value in zip(robot.joints, each, strict=True)}
     return {term: float(value) for term, value in terms.items()}

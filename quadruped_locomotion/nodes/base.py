@@ -17,7 +17,7 @@ from quadruped_locomotion.wire import Wire, read_odometry
 class QuadrupedNode(Node):
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         self.config, self.robot = run.settings, load_quadruped(run.settings)
-        self.wire = Wire(self.robot)
+        self.wire, self.slots = Wire(self.robot), self.robot.slots
         super().__init__(run)
 
     def sender(self, topic: str, layout: FixedLayout) -> Callable[[bytes], None]:
@@ -46,12 +46,13 @@ class QuadrupedNode(Node):
         def keep(index: int, stamped: tuple[Any, ...]) -> None:
             newest[index] = stamped
             if newest[0][0] == newest[1][0] == newest[2][0]:
-                use(newest[2].label, _legs(newest[2], newest[1][1]), newest[0][1])
+                use(newest[2].label, self._legs(newest[2], newest[1][1]), newest[0][1])
 
         self.receive(topic, layout, lambda payload: (stamp_of(payload), read(payload)), lambda got: keep(0, got))
         self.receive("foot_forces", self.wire.foot_forces, self.wire.foot_forces.decode, lambda got: keep(1, got))
         self.joint_subscription("joint_states", "state", lambda got: keep(2, got))
 
-
-def _legs(joints: Sample, forces: Array) -> Legs:
-    return Legs(stamp=joints.stamp, position=joints.values[:12], velocity=joints.values[12:24], foot_force=forces)
+    def _legs(self, joints: Sample, forces: Array) -> Legs:
+        legs = Legs(stamp=joints.stamp, foot_force=forces)
+        legs.position[self.slots], legs.velocity[self.slots], _ = joints.values.reshape(3, -1)
+        return legs

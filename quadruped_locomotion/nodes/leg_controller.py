@@ -96,7 +96,7 @@ class LegControllerNode(QuadrupedNode):
             controller.stand_up()
         command, request = controller.update(legs, estimate)
         if command is not None:
-            values = np.concatenate((command.position, command.velocity, command.effort))
+            values = np.concatenate([row[self.slots] for row in (command.position, command.velocity, command.effort)])
             self._commands(int(command.stamp), GAIN_SETS[command.gains] if armed else STANDBY, values)
         if request is not None:
             self._unsent = request

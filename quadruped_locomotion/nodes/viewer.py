@@ -9,6 +9,7 @@ from typing import Any
 import glfw
 import mujoco
 import mujoco.viewer
+import numpy as np
 
 from athletic.ros.node import NEWEST_ONLY
 from athletic.ros.part import Run
@@ -29,7 +30,7 @@ class ViewerNode(PilotNode):
         config = self.config
         self._model = build_model(self.robot.mechanism, config.simulation, build_terrain(config.terrain, config.seed))
         self._data = mujoco.MjData(self._model)
-        self._angles = [self._model.joint(name).qposadr[0] for name in self.robot.joints]
+        self._mechanism, self._angles = self.robot.mechanism, self.robot.body.folded[self.slots]
         self._pose = self._data.qpos.copy()
         self._typed: queue.SimpleQueue[int] = queue.SimpleQueue()
         self._window: Any = None
@@ -40,7 +41,9 @@ class ViewerNode(PilotNode):
         topic = "ground_truth" if config.simulated_time else "odom"
         layout = getattr(self.wire, topic)
         self.receive(topic, layout, layout.decode, lambda got: self._pose.put(range(7), got[1][:7]))
-        self.joint_subscription("joint_states", "state", lambda got: self._pose.put(self._angles, got.values[:12]))
+        self.joint_subscription(
+            "joint_states", "state", lambda got: np.copyto(self._angles, got.values[: len(self.slots)])
+        )
         self.every(1 / _FRAME_RATE, self._draw)
 
     def close(self) -> None:
@@ -83,6 +86,7 @@ class ViewerNode(PilotNode):
             # The viewer has its own use for most letters.
             window.opt.flags[:], window.user_scn.flags[:] = self._flags
             self._data.qpos[:] = self._pose
+            self._mechanism.pose(self._model, self._data.qpos, self._angles)
             mujoco.mj_kinematics(self._model, self._data)
             mujoco.mj_comPos(self._model, self._data)
             mujoco.mj_camlight(self._model, self._data)

@@ -8,7 +8,9 @@ from athletic.ros.part import Run
 from athletic.ros.visualiser import Transform, VisualiserNode, points_marker
 from athletic.vectors import GRAVITY
 from quadruped_locomotion.config import QuadrupedConfig
+from quadruped_locomotion.five_bar_skeleton import FiveBarSkeleton
 from quadruped_locomotion.messages import Estimate, Plan, Request
+from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.nodes.base import QuadrupedNode
 from quadruped_locomotion.skeleton import Skeleton
 from quadruped_locomotion.wire import ODOM
@@ -19,8 +21,9 @@ _PLAN_LIFE = 200_000_000
 
 class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
-        super().__init__(run, run.settings.urdf.read_text())
-        self._skeleton, wire = Skeleton(self.robot), self.wire
+        self._skeleton = (FiveBarSkeleton if run.settings.five_bar else Skeleton)(load_quadruped(run.settings))
+        super().__init__(run, self._skeleton.description)
+        wire, self._count = self.wire, len(self.robot.joints)
         self._estimate, self._request, self._plan = Estimate(orientation=(1, 0, 0, 0)), Request(), Plan()
         self.receive("odom", wire.odom, wire.read_estimate, lambda got: setattr(self, "_estimate", got))
         self.receive("plan_request", wire.request, wire.read_request, lambda got: setattr(self, "_request", got))
@@ -28,7 +31,7 @@ class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
 
     def markers(self, joints: Sample) -> list[Marker]:
         body, request, plan = self.robot.body, self._request, self._plan
-        legs = self._skeleton.legs(self._estimate.position, self._estimate.orientation, joints.values[:12])
+        legs = self._skeleton.legs(self._estimate.position, self._estimate.orientation, joints.values[: self._count])
         hips = legs[[0, 1, 3, 2, 0], 0]
         bones = np.concatenate([np.repeat(chain, 2, axis=0)[1:-1] for chain in (hips, *legs)])
         footholds = arrows = np.zeros((0, 3))
@@ -46,7 +49,7 @@ class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
         ]
 
     def transforms(self, joints: Sample) -> list[Transform]:
-        return [Transform(*link) for link in self._skeleton.links(joints.values[:12])]
+        return [Transform(*link) for link in self._skeleton.links(joints.values[: self._count])]
 
 
 def _marker(name: str, shape: int, points: np.ndarray, size: float, colour: tuple[float, ...]) -> Marker:

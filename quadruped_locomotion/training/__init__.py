@@ -1,6 +1,6 @@
 """Learning to walk: the task, its Gymnasium environments, and the commands that train and evaluate."""
 
-ROBOTS = ("go2", "sprawler")
+ROBOTS = ("go2", "minitaur", "sprawler")
 TERRAINS = {"Walk": "flat", "Slope": "slope", "Step": "step", "Blocks": "blocks"}
 
 

@@ -31,7 +31,7 @@ from athletic.paths import dated_folder, refuse_existing
 
 TASKS = ("walk",)
 
-RobotOption = Annotated[str, typer.Option(help="go2, sprawler, or the YAML file of another quadruped.")]
+RobotOption = Annotated[str, typer.Option(help="go2, minitaur, sprawler, or the YAML file of another quadruped.")]
 TaskOption = Annotated[str, typer.Option(help="walk: along +x, at the robot's task.speed.")]
 TerrainOption = Annotated[str | None, typer.Option(help="flat (the default), slope, step, blocks, rough or stairs.")]
 

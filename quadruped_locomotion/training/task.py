@@ -16,14 +16,7 @@ from athletic.records import Record, floats
 from athletic.settings import merge, validate
 from athletic.vectors import Quaternion, clip, compose, inverse, quaternion, roll_pitch_yaw
 from hardware_interface.mujoco_backend import Plant, simulate_cycle
-from quadruped_locomotion.learned.interface import (
-    ACTIONS,
-    OBSERVATIONS,
-    Interface,
-    make_interface,
-    move_targets,
-    observe,
-)
+from quadruped_locomotion.learned.interface import Interface, make_interface, move_targets, observe, sizes
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, TaskSettings, read_robot
 from quadruped_locomotion.training.arena import Arena
@@ -71,10 +64,10 @@ def advance(
     settings = progress.settings
     for _ in range(progress.cycles):
         move_targets(interface, action, interface.period / progress.cycles)
-        for j in range(12):
+        for j in range(len(interface.targets)):
             plant.command[0, j] = interface.targets[j]
         simulate_cycle(plant, random)
-        if plant.sensordata[0] > 0 and not settings.trunk_may_touch:
+        if plant.bench.overheated or (plant.sensordata[0] > 0 and not settings.trunk_may_touch):
             progress.fell = True
     attitude = quaternion(plant.qpos[3:])
     roll, pitch, _ = roll_pitch_yaw(attitude)
@@ -105,9 +98,9 @@ def _episode(
         observation = sense(plant, interface, progress)
         action = act(policy, observation, step * interface.period)
         total += advance(plant, random, interface, progress, action)
-        for i in range(OBSERVATIONS):
+        for i in range(len(observation)):
             observations[step, i] = observation[i]
-        for j in range(ACTIONS):
+        for j in range(len(action)):
             actions[step, j] = action[j]
         if progress.fell:
             break
@@ -115,14 +108,13 @@ def _episode(
 
 
 class Walk:
-    observations, actions = OBSERVATIONS, ACTIONS
-
     def __init__(self, robot: str = "go2", given: Mapping[str, Any] | None = None) -> None:
         """`robot` is a name or a YAML file, and `given` overrides its settings."""
         self._recipe = str(Path(robot).absolute()) if Path(robot).is_file() else robot, given
         values = merge(LEARNING_DEFAULTS, read_robot(robot, given or {}))
         self.robot = load_quadruped(validate(QuadrupedSettings, values))
         self.settings, self.interface = self.robot.settings.task, make_interface(self.robot)
+        self.observations, self.actions = sizes(self.robot)
         self.arena = Arena(self.robot, 0)
         self.begin(np.random.default_rng(0))
 
@@ -157,7 +149,7 @@ class Walk:
     def rollout(self, job: Job) -> Episode:
         self.begin(np.random.default_rng(job.seed))
         steps = min(job.horizon or self.settings.steps, self.settings.steps)
-        observations, actions = np.empty((steps, OBSERVATIONS)), np.empty((steps, ACTIONS))
+        observations, actions = np.empty((steps, self.observations)), np.empty((steps, self.actions))
         parts = self.arena.plant, self.arena.random, self.interface, self.progress
         total = self._checked(_episode(*parts, job.policy, observations, actions))
         taken = self.progress.steps
