@@ -8,6 +8,7 @@ import typer
 from athletic.cli import JsonFlag, ParamsOption, SeedOption, command_group, given_settings, print_figures
 from athletic.learning.options import (
     ClusterOption,
+    CrossQOption,
     DeviceOption,
     EpisodesOption,
     FormOption,
@@ -32,6 +33,7 @@ def off_policy(
     context: typer.Context,
     env: EnvOption,
     steps: StepsOption = None,
+    crossq: CrossQOption = None,
     until: UntilOption = None,
     params: ParamsOption = None,
     seed: SeedOption = 0,
@@ -42,9 +44,9 @@ def off_policy(
     require_training()
     from athletic.learning.off_policy.any_task import train_on
 
-    method, given = str(context.info_name), given_settings(params, steps=steps)
+    method, given = str(context.info_name), given_settings(params, steps=steps, crossq=crossq)
     folder = out or dated_folder(f"{method}-{Path(env.rpartition(':')[2]).name}")
-    options = spelled_out(params, steps=steps, until=until)
+    options = spelled_out(params, steps=steps, crossq=crossq, until=until)
     print_figures(train_on(method, env, given, seed, folder, device, until, options), as_json)
 
 

@@ -28,6 +28,9 @@ FormOption = Annotated[
 ]
 UntilOption = Annotated[float | None, typer.Option(help="Stop once an evaluation's mean return reaches this.")]
 ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the episodes on this Ray cluster.")]
+CrossQOption = Annotated[
+    bool | None, typer.Option("--crossq/--no-crossq", help="For SAC: batch-normalised critics, and no target networks.")
+]
 DeviceOption = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
 BagOption = Annotated[list[Path] | None, typer.Option("--from-bag", metavar="BAG...", help="Learn from recordings.")]
 MoreBags = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
@@ -50,7 +53,12 @@ def require_search(cluster: str | None = None) -> None:
 def spelled_out(params: list[Path] | None, **options: object) -> list[object]:
     """The options that were given, as words for a policy's record of its command. Files lose their folders."""
     pairs = [*(("params", file.name) for file in params or []), *options.items()]
-    return [word for name, value in pairs if value is not None for word in (f"--{name}", value)]
+    return [word for name, value in pairs if value is not None for word in _option(name, value)]
+
+
+def _option(name: str, value: object) -> list[object]:
+    name = name.replace("_", "-")
+    return [f"--{name}" if value else f"--no-{name}"] if isinstance(value, bool) else [f"--{name}", value]
 
 
 def all_bags(flagged: list[Path] | None, following: list[Path] | None) -> list[Path]:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from athletic.errors import UserError
-from athletic.learning.storage import Arrays, read_arrays, write_arrays
+from athletic.learning.storage import Arrays, pack_arrays, read_arrays, unpack_arrays, write_arrays
 from athletic.settings import Settings, validate
 
 SUFFIX = ".safetensors"
@@ -70,17 +70,30 @@ class PolicyFile:
         self._check_finite(path)
         write_arrays(path, "policy", self.arrays, self.info.model_dump())
 
+    def pack(self) -> bytes:
+        """The file's content, to be sent."""
+        self._check_finite("training")
+        return pack_arrays("policy", self.arrays, self.info.model_dump())
+
     @classmethod
     def read(cls, path: Path) -> "PolicyFile":
-        arrays, description = read_arrays(path, "policy", MAX_BYTES)
+        return cls._of(*read_arrays(path, "policy", MAX_BYTES), path)
+
+    @classmethod
+    def unpack(cls, content: bytes, source: str) -> "PolicyFile":
+        """With the checks of `read`. `source` names the content in a refusal."""
+        return cls._of(*unpack_arrays(content, "policy", source), source)
+
+    @classmethod
+    def _of(cls, arrays: Arrays, description: dict[str, Any], source: object) -> "PolicyFile":
         try:
             policy = cls(validate(PolicyInfo, description), arrays)
         except UserError as error:
-            raise UserError(f"{path} does not describe its policy: {error}") from None
-        policy._check_finite(path)
+            raise UserError(f"{source} does not describe its policy: {error}") from None
+        policy._check_finite(source)
         return policy
 
-    def _check_finite(self, path: Path) -> None:
+    def _check_finite(self, source: object) -> None:
         for name, array in self.arrays.items():
             if not np.isfinite(array).all():
-                raise UserError(f"{path}: the policy's {name} holds NaN or infinity")
+                raise UserError(f"{source}: the policy's {name} holds NaN or infinity")

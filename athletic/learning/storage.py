@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load, save
 
 from athletic.errors import UserError
 from athletic.paths import atomic
@@ -18,13 +19,18 @@ FORMAT_VERSION = 1
 Arrays = dict[str, NDArray[Any]]
 
 
-def write_arrays(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], description: Mapping[str, Any]) -> None:
-    """Atomically. `kind` says what the file is, and `description` must be fit for JSON."""
+def pack_arrays(kind: str, arrays: Mapping[str, NDArray[Any]], description: Mapping[str, Any]) -> bytes:
+    """A file's content. `kind` says what the file is, and `description` must be fit for JSON."""
     packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     text = json.dumps(description)
     metadata = {"format": f"athletic {kind}", "version": str(FORMAT_VERSION), "description": text}
+    return save(packed, metadata | {"sha256": _digest(packed, text)})
+
+
+def write_arrays(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], description: Mapping[str, Any]) -> None:
+    """Atomically."""
     with atomic(path) as scratch:
-        scratch.write_bytes(save(packed, metadata | {"sha256": _digest(packed, text)}))
+        scratch.write_bytes(pack_arrays(kind, arrays, description))
 
 
 def read_arrays(path: Path, kind: str, max_bytes: float = np.inf) -> tuple[Arrays, dict[str, Any]]:
@@ -33,21 +39,38 @@ def read_arrays(path: Path, kind: str, max_bytes: float = np.inf) -> tuple[Array
         raise UserError(f"{path}: no such {kind} file")
     if path.stat().st_size > max_bytes:
         raise UserError(f"{path}: a {kind} file may hold at most {max_bytes / 1e6:g} MB")
+    with _readable(path, kind), safe_open(path, "numpy") as file:
+        names = file.keys()
+        return _checked(path, kind, file.metadata() or {}, lambda: {name: file.get_tensor(name) for name in names})
+
+
+def unpack_arrays(content: bytes, kind: str, source: str) -> tuple[Arrays, dict[str, Any]]:
+    """The same from a file's content. `source` names it in a refusal."""
+    with _readable(source, kind):
+        arrays = load(content)
+        header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        return _checked(source, kind, header.get("__metadata__") or {}, lambda: arrays)
+
+
+@contextmanager
+def _readable(source: object, kind: str) -> Iterator[None]:
     try:
-        with safe_open(path, "numpy") as file:
-            metadata = file.metadata() or {}
-            if metadata.get("format") != f"athletic {kind}":
-                found = metadata.get("format", "safetensors from another program")
-                raise UserError(f"{path} is not an athletic {kind} (it is: {found:.60})")
-            if metadata.get("version") != str(FORMAT_VERSION):
-                raise UserError(
-                    f"{path} has format version {metadata.get('version')!s:.20}; update athletic to read it"
-                )
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except (SafetensorError, TypeError) as error:
-        raise UserError(f"{path} is damaged, cut short, or not a {kind} file ({error})") from None
+        yield
+    except (SafetensorError, TypeError, KeyError, ValueError) as error:
+        raise UserError(f"{source} is damaged, cut short, or not a {kind} file ({error})") from None
+
+
+def _checked(
+    source: object, kind: str, metadata: Mapping[str, str], read: Callable[[], Arrays]
+) -> tuple[Arrays, dict[str, Any]]:
+    if metadata.get("format") != f"athletic {kind}":
+        found = metadata.get("format", "safetensors from another program")
+        raise UserError(f"{source} is not an athletic {kind} (it is: {found:.60})")
+    if metadata.get("version") != str(FORMAT_VERSION):
+        raise UserError(f"{source} has format version {metadata.get('version')!s:.20}; update athletic to read it")
+    arrays = read()
     if metadata.get("sha256") != _digest(arrays, metadata.get("description", "")):
-        raise UserError(f"{path} is damaged: its contents do not match its checksum")
+        raise UserError(f"{source} is damaged: its contents do not match its checksum")
     return arrays, json.loads(metadata["description"])
 
 

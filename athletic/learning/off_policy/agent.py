@@ -55,8 +55,8 @@ class Agent(ABC):
         for network in self._networks:
             network.refresh()
 
-    def _network(self, *sizes: int, members: int = 1) -> Mlp:
-        self._networks.append(Mlp(sizes, members, self.generator, self._bfloat16))
+    def _network(self, *sizes: int, members: int = 1, kind: type[Mlp] = Mlp) -> Mlp:
+        self._networks.append(kind(sizes, members, self.generator, self._bfloat16))
         return self._networks[-1]
 
     def _columns(self, rows: NDArray[np.float32]) -> Tensor:

@@ -51,8 +51,8 @@ class Mlp:
         """For `inputs` (features, samples)."""
         trace: Trace = []
         values = inputs.expand(self._members, -1, -1)
-        for weight, bias in self._used:
-            trace.append((values.relu_() if trace else values).to(weight.dtype))
+        for layer, (weight, bias) in enumerate(self._used):
+            trace.append(self._entering(layer, (values.relu_() if layer else values).to(weight.dtype)))
             values = torch.baddbmm(bias, weight, trace[-1])
         return [*trace, values]
 
@@ -72,7 +72,7 @@ class Mlp:
         """The loss's slope by the input (features, samples), summed over the members."""
         for layer in reversed(range(1, len(self._used))):
             slope = self._below(layer, trace, slope)
-        return torch.bmm(self._used[0][0].mT, slope).sum(0)
+        return self._leaving(0, trace, torch.bmm(self._used[0][0].mT, slope))[0].sum(0)
 
     def follow(self, leader: "Mlp", share: float) -> None:
         """Move that share of the way to the leader's parameters."""
@@ -91,7 +91,16 @@ class Mlp:
     def _below(self, layer: int, trace: Trace, slope: Tensor) -> Tensor:
         weight = self._used[layer][0].mT
         slope = weight * slope if weight.shape[2] == 1 else torch.bmm(weight, slope)
-        return torch.ops.aten.threshold_backward.default(slope, trace[layer], 0).to(trace[layer - 1].dtype)
+        slope, values = self._leaving(layer, trace, slope)
+        return torch.ops.aten.threshold_backward.default(slope, values, 0).to(trace[layer - 1].dtype)
+
+    def _entering(self, layer: int, values: Tensor) -> Tensor:
+        """What a subclass makes of a layer's input."""
+        return values
+
+    def _leaving(self, layer: int, trace: Trace, slope: Tensor) -> tuple[Tensor, Tensor]:
+        """Back through `_entering`: the slope by its `values`, and those."""
+        return slope, trace[layer]
 
     def _layers(self, flat: Tensor) -> list[tuple[Tensor, Tensor]]:
         parts = flat.split([math.prod(shape) for shape in self._shapes])
@@ -102,7 +111,8 @@ class Mlp:
 class Adam:
     """torch's fused Adam on one tensor. `torch.optim.Adam` itself takes seconds to import its compiler."""
 
-    def __init__(self, parameters: Tensor) -> None:
+    def __init__(self, parameters: Tensor, momentum: float = 0.9) -> None:
+        self._betas = {"beta1": momentum, "beta2": 0.999}
         self.tensors = {
             "parameters": parameters,
             "mean": torch.zeros_like(parameters),
@@ -112,5 +122,5 @@ class Adam:
 
     def step(self, gradient: Tensor, rate: float) -> None:
         parameters, mean, square, steps = ([tensor] for tensor in self.tensors.values())
-        usual = {"amsgrad": False, "beta1": 0.9, "beta2": 0.999, "weight_decay": 0.0, "eps": 1e-8, "maximize": False}
+        usual = {"amsgrad": False, "weight_decay": 0.0, "eps": 1e-8, "maximize": False, **self._betas}
         adam(parameters, [gradient], mean, square, [], steps, fused=True, lr=rate, **usual)  # type: ignore[arg-type]

@@ -6,6 +6,9 @@ from pydantic import Field, PositiveFloat
 
 from athletic.settings import Settings
 
+LOG_STD_RANGE = (-10.0, 2.0)
+"""Of SAC's actions before the tanh."""
+
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(min_length=1, max_length=8)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -29,12 +32,20 @@ class OffPolicySettings(Settings):
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     threads: int = Field(default=1, ge=1, le=256)
     evaluation_interval: int = Field(default=1000, ge=1)
+    keep: Literal["best", "newest"] = "best"
+    """Which of the evaluated policies is exported."""
+
+    def rate(self, step: int) -> float:
+        """The learning rate after so many steps."""
+        return self.learning_rate * (1 - (1 - self.final_rate_share) * min(step / self.steps, 1.0))
 
 
 class SacSettings(OffPolicySettings):
     critic_hidden: Layers = (256, 256)
     temperature: PositiveFloat = 0.2
     """At first."""
+    learn_temperature: bool = True
+    crossq: bool = False
     entropy: float = Field(default=-1.0, le=0.69)
     """Per action, that the temperature is steered to keep."""
     actor_interval: int = Field(default=1, ge=1)

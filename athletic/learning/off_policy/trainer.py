@@ -78,8 +78,7 @@ class Trainer:
                 done = min(self.step / settings.steps, 1.0)
                 due = (self.step - settings.random_steps) * settings.updates_per_step
                 while self.agent.updates < due and len(self.replay):
-                    rate = settings.learning_rate * (1 - (1 - settings.final_rate_share) * done)
-                    self.agent.update(self.replay.sample(settings.batch), rate)
+                    self.agent.update(self.replay.sample(settings.batch), settings.rate(self.step))
                 if before // settings.evaluation_interval < self.step // settings.evaluation_interval or done == 1:
                     self._evaluate(run, judge, returns)
                     returns = []
@@ -116,7 +115,7 @@ class Trainer:
         if not math.isfinite(figures["evaluation"]):
             raise UserError(f"the environment gave NaN or infinity in the evaluation at step {self.step}")
         run.log(self.step, {f"steps/{name}": value for name, value in figures.items()})
-        if figures["evaluation"] >= self.best_merit:
+        if figures["evaluation"] >= self.best_merit or self._settings.keep == "newest":
             self.best, self.best_merit = policy, figures["evaluation"]
 
     def _diverged(self) -> UserError:

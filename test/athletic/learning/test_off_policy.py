@@ -32,9 +32,11 @@ class Twin:
     def __init__(self, network):
         self.parts = [part.clone().requires_grad_() for layer in network.layers for part in layer]
 
-    def __call__(self, values):
+    def __call__(self, values, normalise=lambda layer, values: values):
         for index in range(0, len(self.parts), 2):
-            values = self.parts[index] @ (values.relu() if index else values) + self.parts[index + 1]
+            values = (
+                self.parts[index] @ normalise(index // 2, values.relu() if index else values) + self.parts[index + 1]
+            )
         return values
 
     def gradient(self, loss):
@@ -45,6 +47,14 @@ def random_batch(actions, observations=3):
     size, like = actions.shape[1], {"device": actions.device}
     seen, following = torch.randn(2, observations, size, **like)
     return Batch(seen, actions, torch.randn(1, size, **like), torch.rand(1, size, **like), following)
+
+
+def sampled(actor, observation, noise):
+    """The critics' input with an action drawn by a `Twin`, and that action's log density."""
+    mean, log_std = actor(observation)[0].chunk(2)
+    action = (mean + log_std.exp() * torch.randn(mean.shape, generator=noise, device=mean.device)).tanh()
+    squashed = TransformedDistribution(Normal(mean, log_std.exp()), TanhTransform())
+    return torch.cat([observation, action]), squashed.log_prob(action).sum(0)
 
 
 @given(st.lists(st.integers(1, 9), min_size=2, max_size=5), st.integers(1, 3), st.integers(0, 1000))
@@ -85,20 +95,40 @@ def test_sac_descends_the_papers_losses(device):
     actor, critics, targets = Twin(agent.actor), Twin(agent.critics), Twin(agent.targets)
     noise = torch.Generator(device).set_state(agent.generator.get_state())
 
-    def sample(observation):
-        mean, log_std = actor(observation)[0].chunk(2)
-        action = (mean + log_std.exp() * torch.randn(mean.shape, generator=noise, device=device)).tanh()
-        squashed = TransformedDistribution(Normal(mean, log_std.exp()), TanhTransform())
-        return torch.cat([observation, action]), squashed.log_prob(action).sum(0)
-
-    pair, log_density = sample(batch.following)
+    pair, log_density = sampled(actor, batch.following, noise)
     target = batch.reward + batch.discount * (targets(pair).amin(0) - 0.3 * log_density).detach()
     critic_loss = 0.5 * (critics(torch.cat([batch.observation, batch.action])) - target).square().mean(2).sum()
-    pair, log_density = sample(batch.observation)
+    pair, log_density = sampled(actor, batch.observation, noise)
     actor_loss = (0.3 * log_density - critics(pair).amin(0)).mean()
     agent.update(batch, rate=1e-9)
     torch.testing.assert_close(agent.critics.gradient, critics.gradient(critic_loss), atol=1e-4, rtol=1e-3)
     torch.testing.assert_close(agent.actor.gradient, actor.gradient(actor_loss), atol=1e-4, rtol=1e-3)
+
+
+def test_crossq_descends_the_papers_losses_at_a_fixed_temperature():
+    torch.manual_seed(0)
+    settings = SacSettings(hidden=(8,), critic_hidden=(8, 6), temperature=0.3, crossq=True, learn_temperature=False)
+    agent = Sac(3, 2, settings, 0, torch_device("cpu"))
+    batch, actor, critics = random_batch(torch.rand(2, 50)), Twin(agent.actor), Twin(agent.critics)
+    noise = torch.Generator().set_state(agent.generator.get_state())
+    norms = torch.nn.ModuleList(torch.nn.BatchNorm1d(2 * n, 1e-3, 0.01, affine=False) for n in (5, 8, 6))
+
+    def normalise(layer, values):
+        return norms[layer](values.expand(2, -1, -1).flatten(0, 1).T).T.unflatten(0, (2, -1))
+
+    pair, log_density = sampled(actor, batch.following, noise)
+    both = torch.cat([torch.cat([batch.observation, batch.action]), pair.detach()], 1)
+    now, later = critics(both, normalise).chunk(2, 2)
+    target = batch.reward + batch.discount * (later.amin(0) - 0.3 * log_density).detach()
+    critic_loss = 0.5 * (now - target).square().mean(2).sum()
+    norms.eval()
+    pair, log_density = sampled(actor, batch.observation, noise)
+    actor_loss = (0.3 * log_density - critics(pair, normalise).amin(0)).mean()
+    agent.update(batch, rate=1e-9)
+    torch.testing.assert_close(agent.critics.gradient, critics.gradient(critic_loss), atol=1e-4, rtol=1e-3)
+    torch.testing.assert_close(agent.actor.gradient, actor.gradient(actor_loss), atol=1e-4, rtol=1e-3)
+    agent.update(batch, rate=0.1)
+    assert agent.figures()["temperature"] == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize("device", DEVICES)
