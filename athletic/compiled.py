@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.registry import cpu_target
 from numba.extending import is_jitted, register_jitable
 
 from athletic.paths import cache_folder
@@ -41,6 +42,11 @@ def compilable(function: F) -> F:
     """Leave a function plain Python, for any kind of number, but let compiled code call it too."""
     _fingerprints[function.__module__] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).hexdigest()[:16]
     return register_jitable(function)
+
+
+def load_compiler() -> None:
+    """Do now the imports that the first call of any compiled function needs, even of a cached one."""
+    cpu_target.target_context.refresh()
 
 
 def _is_callee(value: Any) -> bool:

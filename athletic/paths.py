@@ -1,9 +1,10 @@
 """Where shipped files are, and how results reach the disk without harming what is there."""
 
 import os
+import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -21,8 +22,27 @@ def config_file(name: str) -> Path:
 
 
 def cache_folder() -> Path:
-    """Where results that can be computed again are kept."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "athletic"
+    """Where results that can be computed again are kept: the user's cache or, if that is read-only, a temporary one."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "athletic"
+    with suppress(OSError):
+        usual.mkdir(parents=True, exist_ok=True)
+    if os.access(usual, os.W_OK):
+        return usual
+    spare = Path(tempfile.gettempdir(), f"athletic-cache-{os.getuid()}")
+    spare.mkdir(mode=0o700, exist_ok=True)
+    # What is in it will be run.
+    if (status := spare.lstat()).st_uid != os.getuid() or status.st_mode & 0o077:
+        raise UserError(f"{usual} is read-only and {spare} is not private; set XDG_CACHE_HOME to a folder of yours")
+    return spare
+
+
+def check_file(path: Path, kind: str, max_bytes: float) -> None:
+    """Refuse, before reading any of it, what is no file or is too large for its `kind`, such as CSV."""
+    if not path.is_file():
+        raise UserError(f"{path} is a folder, not a {kind} file" if path.is_dir() else f"{path}: no such {kind} file")
+    if path.stat().st_size > max_bytes:
+        unit, size = next(pair for pair in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)) if max_bytes >= pair[1])
+        raise UserError(f"{path}: a {kind} file may hold at most {max_bytes / size:g} {unit}")
 
 
 def dated_folder(label: str) -> Path:

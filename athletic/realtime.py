@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 
-def _threads() -> list[int]:
+def threads() -> list[int]:
+    """Those of this process, whichever library started them."""
     return [int(thread.name) for thread in Path("/proc/self/task").iterdir()]
 
 
@@ -20,7 +21,7 @@ def pin_to_core(number: int, background: bool = False) -> None:
     publisher then does not have to wake another core either. That pays only if the loop has the higher priority.
     """
     cores = sorted(os.sched_getaffinity(0), reverse=True)
-    for thread in set(_threads()) - ({os.getpid()} if background else set()):
+    for thread in set(threads()) - ({os.getpid()} if background else set()):
         with suppress(ProcessLookupError):
             os.sched_setaffinity(thread, {cores[number % len(cores)]})
 
@@ -32,7 +33,7 @@ def _schedule(thread: int, priority: int) -> None:
 
 def take_priority(priority: int) -> None:
     """Move every thread of this process to `SCHED_RR`, or with 0 back, where the system allows it."""
-    for thread in _threads():
+    for thread in threads():
         with suppress(OSError):
             _schedule(thread, priority)
 

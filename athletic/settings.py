@@ -8,6 +8,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from athletic.errors import UserError, unknown
+from athletic.paths import check_file
 
 MAX_FILE_BYTES = 256_000
 MAX_VALUES = 20_000
@@ -98,10 +99,7 @@ def _count_values(document: Any) -> int:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The settings in a YAML file, which may be nested under `/**: ros__parameters:` as ROS writes them."""
-    if not path.is_file():
-        raise UserError(f"{path}: no such parameter file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path}: a parameter file may hold at most {MAX_FILE_BYTES // 1000} kB")
+    check_file(path, "parameter", MAX_FILE_BYTES)
     try:
         with path.open("rb") as stream:
             document = yaml.load(stream, _Loader)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.errors import UserError
-from athletic.paths import atomic
+from athletic.paths import atomic, check_file
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINES_ABOVE_HEADER = 100
@@ -40,10 +40,7 @@ def read_columns(
     The `optional` columns are left out if the file lacks them, and their empty cells read as NaN.
     A column in `words` holds one of the words listed for it, which reads as its place in that list.
     """
-    if not path.is_file():
-        raise UserError(f"{path}: no such file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path}: a CSV file may hold at most {MAX_FILE_BYTES // 10**9} GB")
+    check_file(path, "CSV", MAX_FILE_BYTES)
     # Only ASCII names and digits are used, so the encoding of titles and notes is of no consequence.
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         header_line, separator, width, places = _find_header(path, stream, columns, optional)

@@ -77,7 +77,7 @@ def measure(driver: Driver, seconds: float, seed: int) -> bool:
             return False
     driver.hold(None, 1)
     driver.track.clear()
-    processes = {child.cmdline()[-1]: child for child in psutil.Process(driver.runner.pid).children()}
+    processes = {child.name(): child for child in psutil.Process(driver.runner.pid).children()}
     used = {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
     random, gait, start, memory, commands = np.random.default_rng(seed), driver.config.gait, time.monotonic(), [], 0
     while time.monotonic() < start + seconds and driver.modes[-1] == "active" and driver.runner.poll() is None:

@@ -31,7 +31,7 @@ def launch(arguments: list[str]) -> tuple[int, list[str], dict[str, list[float]]
         log = ""
         while "armed" not in log and (line := runner.stderr.readline()):
             log = line
-        children = {child.cmdline()[-1]: child for child in psutil.Process(runner.pid).children()}
+        children = {child.name(): child for child in psutil.Process(runner.pid).children()}
         while runner.poll() is None:
             time.sleep(1)
             for name, child in children.items():

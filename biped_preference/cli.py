@@ -2,21 +2,17 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
-from athletic.errors import UserError, require
+from athletic.cli import JsonFlag, OverwriteFlag, ParamsOption, command_group, given_settings, print_json
+from athletic.errors import UserError
 from athletic.paths import refuse_existing
+from biped_preference import require_libraries
 from biped_preference.tuning.cli import tune
 
 app = command_group("Solve, walk and tune gaits of the biped AMBER-3M.")
-
-
-def require_libraries() -> None:
-    for module in ("casadi", "mujoco", "pinocchio"):
-        require(module, "biped")
 
 
 @app.command()
@@ -68,7 +64,7 @@ def walk(
         str | None, typer.Option(help="pd_feedforward (default), pd or feedback_linearisation.")
     ] = None,
     push: Annotated[float, typer.Option(help="Force on the torso for 0.1 s, 3 s after the start, N; forward.")] = 0.0,
-    params: Annotated[list[Path] | None, typer.Option(help="A YAML parameter file; may be repeated.")] = None,
+    params: ParamsOption = None,
     seed: Annotated[int | None, typer.Option(help="Of the sensor noise.")] = None,
     portrait: Annotated[Path | None, typer.Option(help="Write a phase portrait: .png, .svg or .pdf.")] = None,
     animation: Annotated[Path | None, typer.Option(help="Write an animation of up to 20 s: .gif.")] = None,
@@ -81,19 +77,12 @@ def walk(
         if path and path.suffix.lower() not in suffixes:
             raise UserError(f"{path} must end in {' or '.join(suffixes)}")
     refuse_existing(*filter(None, (portrait, animation)), overwrite=overwrite)
-    from athletic.settings import merge, read_params, validate
+    from athletic.settings import validate
     from biped_preference import walking
     from biped_preference.config import configure
     from biped_preference.gait_file import load_gait
 
-    options: dict[str, Any] = {
-        "feet": feet,
-        "controller": controller,
-        "sensors": None if seed is None else {"seed": seed},
-    }
-    given = merge(
-        *map(read_params, params or []), {name: value for name, value in options.items() if value is not None}
-    )
+    given = given_settings(params, feet=feet, controller=controller, sensors=None if seed is None else {"seed": seed})
     config, loaded = configure(given), load_gait(gait)
     pushes = [validate(walking.Push, {"time": 3.0, "force": push})] if push else []
     result = walking.walk(loaded, steps, config, pushes)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from athletic.errors import UserError
-from athletic.paths import atomic, refuse_existing
+from athletic.paths import atomic, check_file, refuse_existing
 from athletic.settings import MAX_FILE_BYTES, Settings, validate
 from biped_preference.gait import DEGREE, Action, Gait
 from biped_preference.orbit import periodic_orbit, violations
@@ -60,8 +60,5 @@ def save_gait(gait: Gait, path: Path, overwrite: bool = False) -> None:
 
 
 def load_gait(path: Path) -> Gait:
-    if not path.is_file():
-        raise UserError(f"{path}: no such gait file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path} is too large to be a gait file")
+    check_file(path, "gait", MAX_FILE_BYTES)
     return decode_gait(path.read_bytes(), str(path))

@@ -15,7 +15,7 @@ ROBOT = Robot(
         "start": "true walks off once armed, as the start service does (default: true in simulation only)",
         "pitch_topic": "the sensor_msgs/Imu topic that gives the torso's pitch (default: imu)",
     },
-    configure="biped_preference.config:configure",
+    configure=f"{_NODES}:configure",
     preflight=f"{_NODES}:preflight",
     members=(
         Member("hardware", f"{_NODES}.hardware:BipedHardware", "lead"),

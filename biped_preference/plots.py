@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
-from athletic.paths import atomic
+from athletic.arrays import Array
+from athletic.figures import save_animation, save_figure
 from biped_preference.gait import Gait
 from biped_preference.orbit import periodic_orbit
 from biped_preference.trace import COLOURS, STROKES, Walk
@@ -43,33 +42,25 @@ def phase_portrait(walk: Walk, gait: Gait, path: Path) -> None:
         axes.grid(alpha=0.3)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     figure.suptitle(f"{len(walk.touchdowns)} simulated steps" + (f", then {walk.reason}" if walk.reason else ""))
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=100)
+    save_figure(figure, path)
 
 
 def animate(walk: Walk, path: Path) -> None:
     """A GIF at true speed, seen from beside the hips."""
     figure = Figure(figsize=(3.6, 3.6), dpi=100)
-    canvas = FigureCanvasAgg(figure)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.8, 0.8), ylim=(-0.1, 1.5))
     axes.set_axis_off()
     axes.axhspan(-0.1, 0, color="0.88")
-    canvas.draw()
-    background = canvas.copy_from_bbox(figure.bbox)
     (marks,) = axes.plot([], [], "|", color="0.4", markersize=8)
     lines = [axes.plot([], [], "o-", color=colour, linewidth=5, markersize=6)[0] for colour in COLOURS]
     caption = axes.text(0.03, 0.94, "", transform=axes.transAxes)
-    images = []
-    for number, points in enumerate(walk.frames(_FRAME_RATE)[: round(_LONGEST * _FRAME_RATE)]):
+
+    def show(number: int, points: Array) -> None:
         hip = points[1, 0]
         marks.set_data(np.arange(-4, 6) * _MARKS - hip % _MARKS, np.full(10, -0.03))
         for line, stroke in zip(lines, STROKES, strict=True):
             line.set_data(points[list(stroke), 0] - hip, points[list(stroke), 1])
         caption.set_text(f"{number / _FRAME_RATE:.1f} s, {hip:.1f} m")
-        canvas.restore_region(background)
-        for artist in (marks, *lines, caption):
-            axes.draw_artist(artist)
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        images.append(image.quantize(32, Image.Quantize.FASTOCTREE))
-    with atomic(path) as scratch:
-        images[0].save(scratch, save_all=True, append_images=images[1:], duration=1000 // _FRAME_RATE, loop=0)
+
+    frames = map(show, range(round(_LONGEST * _FRAME_RATE)), walk.frames(_FRAME_RATE))
+    save_animation(figure, (marks, *lines, caption), frames, _FRAME_RATE, path)

@@ -3,11 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
-from athletic.paths import atomic
+from athletic.figures import save_animation, save_figure
 from double_pendulum_control.benchmark.rules import UP
 from double_pendulum_control.geometry import outline
 from double_pendulum_control.model import JOINTS, Model
@@ -37,8 +35,7 @@ def plot_run(run: Trajectory, model: Model, title: str, path: Path) -> None:
     height.legend(loc="lower right")
     axes[0].legend(loc="center right")
     axes[-1].set(xlabel="time [s]", xlim=(run.time[0], run.time[-1]))
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=100)
+    save_figure(figure, path)
 
 
 def animate_run(run: Trajectory, model: Model, title: str, path: Path) -> None:
@@ -48,27 +45,18 @@ def animate_run(run: Trajectory, model: Model, title: str, path: Path) -> None:
     times = np.arange(run.time[0], min(last_down + _HOLD, run.time[-1]), 1 / _FRAME_RATE)
 
     figure = Figure(figsize=(3.6, 3.6), dpi=100)
-    canvas = FigureCanvasAgg(figure)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-1.2 * reach, 1.2 * reach), ylim=(-1.15 * reach, 1.25 * reach))
     axes.set_axis_off()
     axes.axhline(UP * reach, color="grey", linestyle="--", linewidth=0.8)
     axes.text(0.03, 0.94, title, transform=axes.transAxes, parse_math=False)
-    canvas.draw()
-    background = canvas.copy_from_bbox(figure.bbox)
     (trail,) = axes.plot([], [], color="tab:orange", linewidth=1.2)
     (links,) = axes.plot([], [], "o-", color="tab:blue", linewidth=5, markersize=11, markerfacecolor="white")
     clock = axes.text(0.03, 0.03, "", transform=axes.transAxes)
-    frames = []
-    for time in times:
+
+    def show(time: float) -> None:
         first, now = np.searchsorted(run.time, [time - _TRAIL, time])
         trail.set_data(*points[first : now + 1, 2].T)
         links.set_data(*points[now].T)
         clock.set_text(f"{time:.1f} s")
-        canvas.restore_region(background)
-        for artist in (trail, links, clock):
-            axes.draw_artist(artist)
-        frames.append(
-            Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").quantize(32, Image.Quantize.FASTOCTREE)
-        )
-    with atomic(path) as scratch:
-        frames[0].save(scratch, save_all=True, append_images=frames[1:], duration=1000 // _FRAME_RATE, loop=0)
+
+    save_animation(figure, (trail, links, clock), map(show, times), _FRAME_RATE, path)

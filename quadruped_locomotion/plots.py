@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from athletic.paths import atomic
+from athletic.figures import save_figure
 from quadruped_locomotion.model import Quadruped
 
 CLOSE_UP = 2.0
@@ -41,5 +41,4 @@ def plot_run(path: Path, log: np.recarray, robot: Quadruped) -> None:
         panel.legend(loc="upper right", ncols=4, fontsize="small")
     settings = robot.settings
     figure.suptitle(f"{settings.urdf.stem}: gait {settings.gait}, terrain {settings.terrain.kind}")
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=110)
+    save_figure(figure, path, dpi=110)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 from rich.console import Console
-from rich.progress import Progress
 
 from athletic.errors import UserError
+from athletic.progress import progress_bar
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.simulation import Simulation
@@ -50,11 +50,10 @@ class Trial:
 
     def run(self) -> tuple[np.recarray, dict[str, Any]]:
         """The samples up to the end or to a fall, and the figures, all from the simulator's truth."""
-        simulation, console, slices, elapsed = self.simulation, Console(stderr=True), [], 0.0
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-            task = progress.add_task("Walking", total=self.duration)
+        simulation, slices, elapsed = self.simulation, [], 0.0
+        with progress_bar("walking") as show:
             for start in np.arange(0, self.duration, SLICE):
-                progress.update(task, completed=start)
+                show(start / self.duration, "")
                 began = time.perf_counter()
                 slices.append(simulation.advance(min(SLICE, self.duration - start)))
                 elapsed += time.perf_counter() - began

@@ -6,11 +6,10 @@ from pathlib import Path
 import imageio_ffmpeg
 import mujoco
 import numpy as np
-from rich.console import Console
-from rich.progress import track
 
 from athletic.errors import UserError
 from athletic.paths import atomic
+from athletic.progress import progress_bar
 from hardware_interface.mujoco_backend import MujocoBackend
 
 WIDTH, HEIGHT, FRAME_RATE = 640, 368, 25
@@ -18,7 +17,7 @@ WIDTH, HEIGHT, FRAME_RATE = 640, 368, 25
 
 def write_video(path: Path, log: np.recarray, backend: MujocoBackend) -> None:
     """An MP4 in real time, from a camera that follows the robot."""
-    model, data, camera, console = backend.model, mujoco.MjData(backend.model), mujoco.MjvCamera(), Console(stderr=True)
+    model, data, camera = backend.model, mujoco.MjData(backend.model), mujoco.MjvCamera()
     camera.azimuth, camera.elevation, camera.distance = 110, -15, 5 * log.position[0, 2]
     camera.lookat = log.position[0]
     try:
@@ -30,11 +29,13 @@ def write_video(path: Path, log: np.recarray, backend: MujocoBackend) -> None:
     frames = np.searchsorted(log.time, np.arange(0, log.time[-1], 1 / FRAME_RATE) - 1e-6)
     with (
         renderer,
+        progress_bar("drawing") as show,
         atomic(path) as scratch,
         closing(imageio_ffmpeg.write_frames(str(scratch), (WIDTH, HEIGHT), fps=FRAME_RATE)) as writer,
     ):
         writer.send(None)
-        for sample in track(log[frames], "Drawing", console=console, transient=True, disable=not console.is_terminal):
+        for sample in log[frames]:
+            show(sample.time / log.time[-1], "")
             data.qpos[:3], data.qpos[3:7] = sample.position, sample.orientation
             data.qpos[backend.plant.addresses[0]] = sample.joints
             mujoco.mj_kinematics(model, data)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from athletic.paths import atomic
+from athletic.figures import save_figure
 
 
 def plot_curves(curves: Mapping[str, Sequence[Sequence[float]]], path: Path) -> None:
@@ -20,5 +20,4 @@ def plot_curves(curves: Mapping[str, Sequence[Sequence[float]]], path: Path) -> 
         panel.plot(*zip(*points, strict=True), marker="." if len(points) < 30 else "")
         panel.locator_params(axis="x", nbins=5)
         panel.grid(alpha=0.3)
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=100)
+    save_figure(figure, path)

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load, save
 
 from athletic.errors import UserError
-from athletic.paths import atomic
+from athletic.paths import atomic, check_file
 
 FORMAT_VERSION = 1
 Arrays = dict[str, NDArray[Any]]
@@ -35,10 +35,7 @@ def write_arrays(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], desc
 
 def read_arrays(path: Path, kind: str, max_bytes: float = np.inf) -> tuple[Arrays, dict[str, Any]]:
     """The arrays and the description, exactly as they were written."""
-    if not path.is_file():
-        raise UserError(f"{path}: no such {kind} file")
-    if path.stat().st_size > max_bytes:
-        raise UserError(f"{path}: a {kind} file may hold at most {max_bytes / 1e6:g} MB")
+    check_file(path, kind, max_bytes)
     with _readable(path, kind), safe_open(path, "numpy") as file:
         names = file.keys()
         return _checked(path, kind, file.metadata() or {}, lambda: {name: file.get_tensor(name) for name in names})

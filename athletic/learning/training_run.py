@@ -19,6 +19,7 @@ from athletic.learning.storage import FORMAT_VERSION, read_arrays, write_arrays
 from athletic.paths import atomic
 from athletic.progress import progress_bar
 from athletic.settings import flatten, nest
+from athletic.signals import on_signals
 
 CHECKPOINT_INTERVAL = 20.0
 """[s] A kill costs at most this much training, or twenty times what a checkpoint takes to write."""
@@ -104,13 +105,12 @@ def training_run(
         _claim(folder, json.loads(json.dumps({"format_version": FORMAT_VERSION, **configuration})))
         run = stack.enter_context(closing(TrainingRun(folder, stack.enter_context(progress_bar(title)), clock)))
 
-        def stop(*_: object) -> None:
+        def stop() -> None:
             if run.stopping:
                 raise KeyboardInterrupt
             run.stopping = True
 
-        for number in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, number, signal.signal(number, stop))
+        stack.enter_context(on_signals((signal.SIGINT, signal.SIGTERM), stop))
         yield run
 
 

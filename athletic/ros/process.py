@@ -49,6 +49,8 @@ class NodeProcess:
         """Build the parts, run them until they finish or a signal comes, and close them. Returns the exit status."""
         for number in STOP_SIGNALS:
             signal.signal(number, self._signalled)
+        # The name that top and ps show.
+        Path("/proc/self/comm").write_text(self._name)
         if "lead" in self._roles:
             self._folder.claim_lead()
         with self._teardown:

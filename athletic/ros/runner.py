@@ -1,12 +1,10 @@
 """`athletic launch`: the runner for a machine with no ROS installation."""
 
-import signal
-import subprocess
-import sys
+import os
 import time
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,9 +12,10 @@ from athletic.errors import UserError
 from athletic.ros.graph import Robot, find_robot
 from athletic.ros.run_folder import Process
 from athletic.ros.session import STOP_SIGNALS, STOP_TIMEOUT, Session
+from athletic.signals import on_signals
 
-_NODE = "import sys; del sys.path[0]; from athletic.ros.process import main; main()"
-"""Without the working folder on the path, where a checkout named athletic would hide the package."""
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
 
 
 def launch(
@@ -30,21 +29,24 @@ def launch(
         for name, text in graph.all_arguments.items():
             print(f"{name + ':=':14}{text}")
     else:
-        run_graph(graph, arguments or [])
+        # Before numpy is loaded, or its threads would rule out forks.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        run_graph(graph, arguments or [], fresh=True)
 
 
-def run_graph(robot: Robot, arguments: Sequence[str]) -> bool:
-    """Run until the duration is over (True) or a signal says to stop (False). A failure raises UserError."""
+def run_graph(robot: Robot, arguments: Sequence[str], fresh: bool = False) -> bool:
+    """Run until the duration is over (True) or a signal says to stop (False). A failure raises UserError.
+
+    `fresh` says that this process has done nothing else, so that the nodes may take over what it has loaded.
+    """
+    from athletic.ros.children import start_processes
     from athletic.ros.planning import write_plan
 
     with Session(partial(write_plan, robot, arguments)) as session:
-        for number in STOP_SIGNALS:
-            session.callback(
-                signal.signal, number, signal.signal(number, lambda *_: setattr(session, "stopping", True))
-            )
-        running: list[tuple[Process, subprocess.Popen[bytes]]] = []
+        session.enter_context(on_signals(STOP_SIGNALS, partial(setattr, session, "stopping", True)))
+        running: list[tuple[Process, BaseProcess]] = []
         try:
-            running.extend((process, _spawn(process, session)) for process in session.processes)
+            running.extend(start_processes(session, fresh))
             while not session.stopping:
                 _reap(running, session)
         finally:
@@ -61,17 +63,9 @@ def run_graph(robot: Robot, arguments: Sequence[str]) -> bool:
     return session.complete
 
 
-def _spawn(process: Process, session: Session) -> "subprocess.Popen[bytes]":
-    command = process.command or [sys.executable, "-c", _NODE, str(session.folder.path), process.name]
-    # A session of its own, so that Ctrl-C reaches it once, through the runner. Standard output is kept for results.
-    return subprocess.Popen(
-        command, env=session.environment, stdin=subprocess.DEVNULL, stdout=2, start_new_session=True
-    )
-
-
-def _reap(running: "list[tuple[Process, subprocess.Popen[bytes]]]", session: Session) -> None:
+def _reap(running: "list[tuple[Process, BaseProcess]]", session: Session) -> None:
     time.sleep(0.02)
     for process, child in list(running):
-        if (status := child.poll()) is not None:
+        if (status := child.exitcode) is not None:
             running.remove((process, child))
             session.exited(process, status)

@@ -9,6 +9,7 @@ from athletic import tables
 from athletic.errors import UserError
 from athletic.learning.preference.evidence import Evidence, Preference
 from athletic.learning.preference.learner import Learner
+from athletic.paths import check_file
 from athletic.tuning.records import SIDES
 from athletic.tuning.space import Space
 
@@ -32,8 +33,7 @@ def fit_comparisons(path: Path, space: Space) -> dict[str, Any]:
 
 def read_comparisons(path: Path, space: Space) -> Evidence:
     """The columns are a_NAME and b_NAME for each parameter, and `preferred`."""
-    if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path}: a file of comparisons may hold at most {MAX_FILE_BYTES // 10**6} MB")
+    check_file(path, "comparisons", MAX_FILE_BYTES)
     ranges = {f"{side}_{name}": one for side in SIDES for name, one in space.parameters.items()}
     columns = {name: [name] for name in (*ranges, "preferred")}
     numbers = tables.read_columns(path, columns, words={"preferred": _ANSWERS}, lines=True)

@@ -9,12 +9,11 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from rich.console import Console
-from rich.progress import Progress
-
 from athletic.errors import UserError
 from athletic.paths import refuse_existing
+from athletic.progress import progress_bar
 from athletic.settings import flatten, validate
+from athletic.signals import on_signals
 from athletic.tuning.records import Answer, Header, Plan, Question
 from athletic.tuning.space import Space
 from athletic.tuning.study import Study
@@ -74,12 +73,11 @@ def ask_person(tuner: Tuner, port: int) -> None:
 
 
 def ask_simulated(tuner: Tuner, operator: Operator) -> None:
-    history, console = tuner.history, Console(stderr=True)
-    with _ending() as ended, Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Simulated operator", total=history.plan.comparisons + history.plan.blind)
+    history = tuner.history
+    with _ending() as ended, progress_bar("simulated operator") as show:
         while not ended.is_set() and (question := tuner.advance()):
             tuner.record(operator(question, len(history.answered)))
-            progress.update(task, completed=len(history.answered))
+            show(len(history.answered) / (history.plan.comparisons + history.plan.blind), "")
 
 
 def describe(summary: dict[str, Any]) -> str:
@@ -101,13 +99,9 @@ def _ending() -> Iterator[Event]:
 
     An exception would cut short the stopping of a robot, and inside a solver it would pass for an infeasible action.
     """
-    ended, numbers = Event(), (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    usual = {number: signal.signal(number, lambda *_: ended.set()) for number in numbers}
-    try:
+    ended = Event()
+    with on_signals((signal.SIGINT, signal.SIGTERM, signal.SIGHUP), ended.set):
         yield ended
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
 
 
 def _given(**values: Any) -> dict[str, Any]:

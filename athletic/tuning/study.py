@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from athletic.errors import UserError
-from athletic.paths import atomic
+from athletic.paths import atomic, check_file
 from athletic.settings import Settings, validate
 from athletic.tuning.history import History
 from athletic.tuning.records import FORMAT_VERSION, Header, Record
@@ -72,10 +72,7 @@ class Study:
 
 
 def read_header(path: Path) -> Header:
-    if not path.is_file():
-        raise UserError(f"{path} is not a file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise UserError(f"{path}: a study file may hold at most {MAX_FILE_BYTES // 10**6} MB")
+    check_file(path, "study", MAX_FILE_BYTES)
     with path.open("rb") as stream:
         line = stream.readline()
     try:

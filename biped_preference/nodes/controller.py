@@ -12,9 +12,9 @@ from athletic.ros.part import Run
 from biped_preference.config import PD_GAINS, BipedConfig
 from biped_preference.controller import Controller
 from biped_preference.estimator import STATE
+from biped_preference.first_gait import first_gait
 from biped_preference.gait import Gait
 from biped_preference.gait_file import decode_gait, encode_gait
-from biped_preference.nodes import first_gait
 from biped_preference.stance import stance_problem
 from hardware_interface.backend import MotorCommand
 

@@ -9,6 +9,7 @@ import typer
 from athletic.cli import JsonFlag, OverwriteFlag
 from athletic.errors import UserError, require, unknown
 from athletic.tuning import cli as shared
+from biped_preference import require_libraries
 
 
 def tune(
@@ -31,7 +32,6 @@ def tune(
     as_json: JsonFlag = False,
 ) -> None:
     """Find a good gait by asking which of two is better, and export it."""
-    from biped_preference.cli import require_libraries
 
     if (operator := operator.lower()) not in ("person", "simulated"):
         raise unknown("operator", operator, ("person", "simulated"))

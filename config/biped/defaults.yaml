@@ -5,6 +5,7 @@ controller: pd_feedforward    # or pd, as on the real robot, or feedback_lineari
 bandwidth: 30.0           # rad/s, of feedback linearisation
 lean_gain: 0.08           # rad; how much the torso leans to help a slow step along. pd never leans.
 gait: ""                  # a gait file; with none, the nodes solve for this action, which walks under every controller
+# default-gait.json is what athletic biped gait writes for these five numbers.
 action: {speed: 0.55, clearance: 0.09, clearance_phase: 0.5, impact_velocity: -0.6, step_length: 0.25}
 pitch_topic: imu
 pitch_timeout: 0.03       # s

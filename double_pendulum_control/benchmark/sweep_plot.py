@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from athletic.paths import atomic
+from athletic.figures import save_figure
 from double_pendulum_control.benchmark.robustness import Robustness, total
 
 _AXES = {
@@ -42,5 +42,4 @@ def plot_sweeps(result: Robustness, title: str, path: Path) -> None:
     figure.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False)
     held = f", held {total(result.held):.3f}" if result.held else ""
     figure.suptitle(f"{title}: robustness {total(result.successes):.3f}{held}", parse_math=False)
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=100)
+    save_figure(figure, path)

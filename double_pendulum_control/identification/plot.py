@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from athletic.paths import atomic
+from athletic.figures import save_figure
 from double_pendulum_control.identification.motion import STEP
 from double_pendulum_control.identification.validation import HORIZON_STEPS, Prediction
 from double_pendulum_control.model import JOINTS
@@ -47,5 +47,4 @@ def plot_fit(path: Path, fitted: list[Prediction], prior: list[Prediction], titl
             panel.grid(alpha=0.3)
     longer = sum(len(each.motion.time) for each in fitted) * STEP > SHOWN_SECONDS
     figure.suptitle(title + (f" (first {SHOWN_SECONDS:g} s)" if longer else ""))
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=110)
+    save_figure(figure, path, dpi=110)

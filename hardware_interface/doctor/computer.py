@@ -63,10 +63,9 @@ def check_installation() -> Iterator[Finding]:
     except UserError as error:
         yield Finding("configuration", "failed", str(error), _REINSTALL.format("can"))
     try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=cache_folder()).close()
         yield Finding("compiled-code cache", "ok", str(cache_folder()))
-    except OSError as error:
+    except (OSError, UserError) as error:
         yield Finding("compiled-code cache", "warning", str(error), "set XDG_CACHE_HOME to a folder you may write to")
 
 

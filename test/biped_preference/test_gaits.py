@@ -9,6 +9,7 @@ from scipy.integrate import solve_ivp
 from scipy.interpolate import BPoly
 
 from athletic.errors import UserError
+from athletic.paths import config_file
 from biped_preference import optimiser
 from biped_preference.gait import GRID, Action
 from biped_preference.gait_file import decode_gait, encode_gait, load_gait, save_gait
@@ -154,3 +155,9 @@ def test_a_bad_gait_file_is_named(gait, change, words):
 def test_junk_is_a_user_error(junk):
     with pytest.raises(UserError):
         decode_gait(junk)
+
+
+def test_the_shipped_gait_is_the_solvers_for_the_default_action(gait):
+    shipped = load_gait(config_file("biped/default-gait.json"))
+    assert shipped.action == gait.action
+    np.testing.assert_allclose(shipped.bezier, gait.bezier, atol=1e-3)

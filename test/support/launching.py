@@ -59,7 +59,7 @@ class Launch:
         self._lines.put("")
 
     def _find_nodes(self):
-        self.nodes |= {child.cmdline()[-1]: child for child in psutil.Process(self.process.pid).children()}
+        self.nodes |= {child.name(): child for child in psutil.Process(self.process.pid).children()}
 
     def wait_for(self, text):
         while line := self._lines.get(timeout=DEADLINE):

@@ -8,11 +8,11 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from athletic.arrays import Array
+from athletic.figures import save_figure
 from athletic.learning.search.rollouts import Task, warm_up
 from athletic.learning.search.settings import SearchSettings
 from athletic.learning.search.trainer import Trainer
 from athletic.parallel import workers
-from athletic.paths import atomic
 from athletic.progress import progress_bar
 
 
@@ -51,5 +51,4 @@ def plot_comparison(curves: Mapping[str, Array], title: str, path: Path) -> None
     over_time.grid(alpha=0.3)
     at_end.set(xlabel="return at the end: median, and each seed")
     at_end.invert_yaxis()
-    with atomic(path) as scratch:
-        figure.savefig(scratch, dpi=90)
+    save_figure(figure, path, dpi=90)
