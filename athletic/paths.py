@@ -41,8 +41,7 @@ def check_file(path: Path, kind: str, max_bytes: float) -> None:
     if not path.is_file():
         raise UserError(f"{path} is a folder, not a {kind} file" if path.is_dir() else f"{path}: no such {kind} file")
     if path.stat().st_size > max_bytes:
-        unit, size = next(pair for pair in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)) if max_bytes >= pair[1])
-        raise UserError(f"{path}: a {kind} file may hold at most {max_bytes / size:g} {unit}")
+        raise UserError(f"{path}: a {kind} file may hold at most {max_bytes / 1e6:g} MB")
 
 
 def dated_folder(label: str) -> Path:

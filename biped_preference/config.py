@@ -16,7 +16,7 @@ from hardware_interface.settings import HardwareSettings
 PD_GAINS = "pd"
 """The set of gains with which the robot stands, and with which joint PD walks."""
 
-_BACKENDS = ("sim", "can", "ros2_control")
+_BACKENDS = ("sim", "can", "ros2_control", "custom")
 _Turn = Annotated[float, Field(ge=-1, le=1)]
 
 

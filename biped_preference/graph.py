@@ -8,7 +8,7 @@ _STATE, _COMMAND, _TEXT = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/Joi
 ROBOT = Robot(
     name="biped",
     arguments={
-        "hardware": "sim (default), can or ros2_control",
+        "hardware": "sim (default), can, ros2_control or custom",
         "gait": "a file from athletic biped gait (default: solve for action.speed:=0.55 and so on)",
         "controller": "pd_feedforward (default), pd as on the real robot, or feedback_linearisation",
         "feet": "of the simulated robot: point (default) or spring",

@@ -83,10 +83,17 @@ class Ros2Control(Settings):
     home_tolerance: PositiveFloat = 0.05
 
 
+class Custom(Settings):
+    backend: str = ""
+    """For `hardware:=custom`: `package.module:Class` or `file.py:Class`."""
+    options: dict[str, str] = Field(default_factory=dict)
+    """For that class to read."""
+
+
 class HardwareSettings(GraphSettings):
-    backends: ClassVar[tuple[str, ...]] = ("can", "ros2_control")
+    backends: ClassVar[tuple[str, ...]] = ("can", "ros2_control", "custom")
     """Those that can drive this robot. `hardware:=emulated` runs the first."""
-    hardware: Literal["sim", "emulated", "can", "ros2_control", "unitree"] = "sim"
+    hardware: Literal["sim", "emulated", "can", "ros2_control", "unitree", "custom"] = "sim"
     arm: bool = False
     home: bool = False
     joints: dict[str, Joint]
@@ -97,6 +104,7 @@ class HardwareSettings(GraphSettings):
     emulator: EmulatorSettings = EmulatorSettings()
     ros2_control: Ros2Control = Ros2Control()
     unitree: UnitreeSettings = UnitreeSettings()
+    custom: Custom = Custom()
 
     @property
     def backend(self) -> str:
@@ -126,7 +134,7 @@ class HardwareSettings(GraphSettings):
 
     def reason_not_to_arm(self) -> str:
         """What in this configuration forbids torque, if anything."""
-        if self.hardware in ("can", "ros2_control") and not self.safety.drive_timeout:
+        if self.hardware in ("can", "ros2_control", "custom") and not self.safety.drive_timeout:
             return (
                 "safety.drive_timeout is not set. If this computer fails, the drives keep the last torque on: "
                 "set a time-out in the drives, state it in the parameter file, and test it with athletic doctor"
@@ -145,6 +153,8 @@ class HardwareSettings(GraphSettings):
     def _check_consistency(self) -> "HardwareSettings":
         if not self.simulated and self.hardware not in self.backends:
             raise ValueError(f"this robot takes hardware:=sim, emulated, {', '.join(self.backends)}")
+        if (self.hardware == "custom") != bool(self.custom.backend):
+            raise ValueError("hardware:=custom and custom.backend go together")
         if self.emulator.fault in _NOT_EMULATED.get(self.backend, ()):
             raise ValueError(f"emulator.fault: the {self.backend} emulator has no fault {self.emulator.fault!r}")
         if self.clock == "lockstep" and not self.simulated_time:

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from athletic.errors import unknown
 
 ARGUMENTS = {
-    "hardware": "sim (default), emulated, can or ros2_control",
+    "hardware": "sim (default), emulated, can, ros2_control or custom",
     "clock": "real (default), or lockstep: the simulation waits for each command",
     "processes": "many (default), or one: the control nodes share a process, for the lowest latency",
     "duration": "seconds from arming until the run ends by itself (default: until Ctrl-C)",
@@ -68,7 +68,8 @@ class Robot:
     """`module:function` that refuses settings which cannot run here."""
     members: tuple[Member, ...]
     recorded: tuple[Topic, ...]
-    rviz_view: str
+    rviz_view: str = ""
+    """Below config/, or an absolute path."""
     shorthands: Mapping[str, str] = field(default_factory=dict)
     """Launch arguments that stand for a dotted setting."""
 

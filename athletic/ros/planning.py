@@ -76,6 +76,7 @@ def _processes(robot: Robot, settings: GraphSettings) -> list[Process]:
     if settings.rviz:
         options = ["-r", f"__ns:=/{settings.namespace}", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
         options += ["-p", f"use_sim_time:={str(settings.simulated_time).lower()}"]
-        command = ["rviz2", "-d", str(config_file(robot.rviz_view)), "--ros-args", *options]
+        view = ["-d", str(config_file(robot.rviz_view))] if robot.rviz_view else []
+        command = ["rviz2", *view, "--ros-args", *options]
         processes.append(Process("rviz", [], command, False))
     return processes

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from athletic.arrays import Array
 from athletic.errors import UserError, unknown
+from athletic.plugins import user_class
 
 if TYPE_CHECKING:
     import numpy as np
@@ -75,26 +76,7 @@ def check_controller(config: "PendulumConfig") -> None:
 
 def controller_class(name: str) -> type[Controller]:
     """The class behind a built-in name, a policy's path, `package.module:Class` or `path/to/file.py:Class`."""
-    source, _, attribute = _source(name).rpartition(":")
-    if not source and "." in name and not name.endswith(".py"):
-        source, _, attribute = name.rpartition(".")
-    if not source:
-        raise unknown("controller", name, [*BUILT_IN, "policy.safetensors", "package.module:Class", "file.py:Class"])
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        contents: dict[str, Any] = (
-            runpy.run_path(source) if source.endswith(".py") else vars(importlib.import_module(source))
-        )
-    except Exception as error:
-        raise UserError(f"cannot load the controller {name}: {type(error).__name__}: {error}") from None
-    classes = {key: value for key, value in contents.items() if isinstance(value, type)}
-    if attribute not in classes:
-        raise unknown(f"class in {source}:", attribute, classes)
-    for method in ("reset", "torque"):
-        if not callable(getattr(classes[attribute], method, None)):
-            raise UserError(f"{name} is not a controller: it has no method {method}()")
-    return classes[attribute]
+    return user_class(_source(name), "controller", ("reset", "torque"), [*BUILT_IN, "policy.safetensors"])
 
 
 def _source(name: str) -> str:

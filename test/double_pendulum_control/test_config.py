@@ -73,7 +73,7 @@ def test_files_as_people_save_them(tmp_path, text):
         ("hardware: can\nArm: true\nsafety: {drive_timeout: 0.1}", "cannot home or arm"),
         ("policy: {ros__parameters: {robot: acrobot}}", "share one set"),
         ("a: &a [*a]", "at most"),
-        ("#" * 300_000, "at most 256 kB"),
+        ("#" * 300_000, "at most 0.256 MB"),
     ],
     ids=["empty", "tab", "twice", "arming", "per node", "endless", "large"],
 )

@@ -1,0 +1,1 @@
+"""A robot of your own: one motor that lifts a lever."""
