@@ -7,7 +7,7 @@ from double_pendulum_control.config import PendulumConfig
 
 
 class Pump:
-    """Pushes the driven joint the way it is already going."""
+    """Pushes the driven joint the way it is already going, while both joints are slow."""
 
     def __init__(self, config: PendulumConfig) -> None:
         # Load and compile here: the motors stay off until this has returned.
@@ -18,5 +18,6 @@ class Pump:
 
     def torque(self, time: float, state: Array) -> Array:
         torque = np.zeros(2)
-        torque[self.driven] = self.gain * np.tanh(5 * state[2 + self.driven] + 0.1)
+        if np.abs(state[2:]).max() < 2:
+            torque[self.driven] = self.gain * np.tanh(5 * state[2 + self.driven] + 0.1)
         return torque

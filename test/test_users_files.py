@@ -58,9 +58,12 @@ def test_a_broken_file_is_named_and_left_alone(tmp_path, monkeypatch, name, dama
     before = path.stat()
     with pytest.raises(UserError, match=name) as refusal:
         cli.build()(command.format(name).split(), standalone_mode=False)
-    print(refusal.value)
     assert "\n" not in str(refusal.value)
     assert (path.stat().st_size, path.stat().st_mtime_ns) == (before.st_size, before.st_mtime_ns)
+
+
+def mass_of(urdf):
+    return load_quadruped(load_settings("go2", {"urdf": urdf})).body.mass
 
 
 @pytest.mark.parametrize("editor", EDITORS)
@@ -71,7 +74,7 @@ def test_a_broken_file_is_named_and_left_alone(tmp_path, monkeypatch, name, dama
         (config_file("biped/default-gait.json"), lambda path: load_gait(path).bezier.tolist()),
         (
             config_file("quadruped/go2.urdf"),
-            lambda path: load_quadruped(load_settings("go2", {"urdf": path})).body.mass,
+            mass_of,
         ),
         (STUDY, read_header),
     ],

@@ -33,7 +33,7 @@ class TrainingRun:
     """A learner starts from `resumed`, if that holds anything, and calls `checkpoint` wherever it could resume."""
 
     def __init__(self, folder: Path, show: Callable[[float, str], None], clock: Callable[[], float]) -> None:
-        from tensorboardX import SummaryWriter
+        from athletic.learning.curves import EventFile
 
         self.folder, self.show, self._clock = folder, show, clock
         self.policy = folder / f"policy{SUFFIX}"
@@ -53,10 +53,10 @@ class TrainingRun:
         # Written afresh, so that what came after the checkpoint does not show twice.
         for stale in folder.glob("events.out.tfevents.*"):
             stale.unlink()
-        self._events = SummaryWriter(str(folder), flush_secs=5, comet_config={"disabled": True})
+        self._events = EventFile(folder)
         for name, points in self.curves.items():
             for step, value in points:
-                self._events.add_scalar(name, value, step)
+                self._events.add(step, {name: value})
 
     @property
     def seconds(self) -> float:
@@ -67,7 +67,7 @@ class TrainingRun:
         """Add a point to some curves. A name's part before a slash says what `step` counts, as in `steps/return`."""
         for name, value in values.items():
             self.curves[name].append([int(step), float(value)])
-            self._events.add_scalar(name, value, step)
+        self._events.add(step, values)
 
     def checkpoint(self, state: Callable[[], Mapping[str, Any]], now: bool = False) -> None:
         """Save `state()` if that is due. It gives nested mappings of arrays and of values that are fit for JSON."""

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -69,6 +70,9 @@ class Study:
                 cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
                 raise UserError(f"{self.path}, line {number} is damaged: {cause}") from None
             self.history.apply(record)
+        # An editor may have taken the line break off a last record that is whole.
+        with suppress(ValueError, UserError):
+            self.append(_RECORD.validate_json(content[self._end :]))
 
 
 def read_header(path: Path) -> Header:

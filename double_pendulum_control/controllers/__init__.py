@@ -1,15 +1,11 @@
 """Controllers, which turn the estimated state into torque, and how one is chosen by name."""
 
-import importlib
-import runpy
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from athletic.arrays import Array
-from athletic.errors import UserError, unknown
 from athletic.plugins import user_class
 
 if TYPE_CHECKING:

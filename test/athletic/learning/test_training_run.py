@@ -1,5 +1,6 @@
 import itertools
 import os
+import resource
 import signal
 
 import numpy as np
@@ -56,6 +57,19 @@ def test_a_training_resumes_with_its_curves_and_its_time(tmp_path, stop, error, 
     assert events.read_bytes().count(b"turns/square") == 100
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize("room", [0, 100, 1000, 3000])
+def test_a_full_disk_ends_a_training_and_keeps_its_checkpoint(tmp_path, room):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    try:
+        with pytest.raises(OSError, match="too large"):
+            count(tmp_path, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1])))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    first, total, _ = count(tmp_path)
+    assert first >= 30
+    assert total == 5050
 
 
 def test_a_folder_that_holds_something_else_is_left_alone(tmp_path):

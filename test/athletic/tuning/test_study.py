@@ -51,6 +51,13 @@ def test_a_study_cut_off_anywhere_resumes_to_the_same_end(begin, tmp_path):
         ]
 
 
+def test_a_last_answer_without_its_line_break_is_kept(begin, tmp_path):
+    whole = Path(__file__).with_name("format_1.jsonl").read_bytes()
+    (tmp_path / "study.jsonl").write_bytes(whole.rstrip())
+    assert begin().summary()["blind"]["won"] == 1
+    assert (tmp_path / "study.jsonl").read_bytes() == whole
+
+
 def test_ctrl_c_keeps_the_answer_in_hand_and_leaves_the_study_unfinished(begin):
     tuner = begin()
     ask_simulated(tuner, lambda question, _: signal.raise_signal(signal.SIGINT) or judge(question))
