@@ -11,7 +11,7 @@ FLAVOUR := wheels
 EXTRAS := can,ros
 endif
 
-.PHONY: demo test
+.PHONY: demo test check-installation bench
 
 demo: .venv/$(FLAVOUR).demo
 	$(BIN)/athletic pendulum demo
@@ -22,6 +22,12 @@ test: .venv/$(FLAVOUR).dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+check-installation: .venv/$(FLAVOUR).dev
+	$(BIN)/pytest -m installation test/installation
+
+bench: .venv/$(FLAVOUR).dev
+	$(BIN)/python benchmarks/every_path.py
 
 .venv/$(FLAVOUR):
 	@if [ -e .venv/system ] || [ -e .venv/wheels ]; then \
