@@ -37,7 +37,7 @@ setup(
         "pyyaml>=6",
         "rich>=13",
         "rosbags>=0.11",
-        "safetensors>=0.4",
+        "safetensors>=0.5",
         "scipy>=1.13",
         "typer>=0.16",
         "zstandard>=0.19",
@@ -54,8 +54,8 @@ setup(
         # Compiled code calls the C interfaces of DAQP and MuJoCo, which may change from one release to the next.
         "quadruped": ["daqp>=0.12.1,<0.13", "imageio-ffmpeg>=0.5", "mujoco>=3.17,<5", "pin>=3.3.1"],
         # Gymnasium's MuJoCo tasks do not import without imageio.
-        "search": ["gymnasium>=1.0", "imageio>=2.14", "tensorboardX>=2.6"],
-        "train": ["gymnasium>=1.0", "tensorboardX>=2.6", "torch>=2.13"],
+        "search": ["gymnasium>=1.1", "imageio>=2.14", "tensorboardX>=2.6"],
+        "train": ["gymnasium>=1.1", "tensorboardX>=2.6", "torch>=2.13"],
         "unitree": ["cyclonedds>=11"],
         "dev": [
             "hypothesis",

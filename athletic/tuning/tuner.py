@@ -76,7 +76,7 @@ class Tuner:
         history = self.history
         # Seeded by the study's state, so that a resumed study asks what the original would have.
         rng = np.random.default_rng([self.study.header.seed, len(history.answered), len(history.refusals)])
-        favourite = None if history.learning else rng.choice(["a", "b"])
+        favourite = None if history.learning else rng.choice(["a", "b"]).item()
         following = history.plan.comparisons - history.comparisons - 1
         pair = self.learner.propose(rng, following) if history.learning else self._blind_pair(rng, favourite == "a")
         a, b = map(self.space.named, pair)
