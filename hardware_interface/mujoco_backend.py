@@ -16,7 +16,7 @@ from athletic.records import Record, assign, floats
 from athletic.vectors import GRAVITY, add, along, clip, compose, put, quaternion, rotate, rotation, vector
 from hardware_interface.backend import HardwareFault, ImuReading, Measurement, MotorCommand
 from hardware_interface.dc_motor import DcMotor, motor_torque
-from hardware_interface.mujoco_world import Box, Mechanism, Noise, Push, SimulationSettings, build_model
+from hardware_interface.mujoco_world import Box, Mechanism, Noise, Push, SimulationSettings, build_model, set_swaying
 
 FULL_TORQUE_SPEED = 0.8
 """Above this share of its speed limit, a motor's driving torque falls linearly to zero."""
@@ -134,7 +134,7 @@ class MujocoBackend:
     def __init__(
         self, mechanism: Mechanism, settings: SimulationSettings, pose: Array, boxes: Sequence[Box] = (), seed: int = 0
     ) -> None:
-        """Start at rest in the joint angles `pose`; a floating robot is level, and touches the floor at the origin."""
+        """Start at rest in the joint angles `pose`; a floating robot is level, and stands on z = 0 at the origin."""
         self.model = model = build_model(mechanism, settings, boxes)
         self.data = data = mujoco.MjData(model)
         self.random = np.random.default_rng(seed)
@@ -169,8 +169,9 @@ class MujocoBackend:
         mechanism.pose(model, data.qpos, pose)
         if mechanism.floating:
             data.qpos[2] -= self._clearance()
+        set_swaying(model, data, boxes)
         mujoco.mj_forward(model, data)
-        self._start = data.qpos.copy(), self.random.bit_generator.state
+        self._start = data.qpos.copy(), data.qvel.copy(), self.random.bit_generator.state
         # A cycle of no steps compiles the loop now, and not in the first exchange.
         simulate_cycle(self.plant, np.random.default_rng(seed))
         bench.steps_per_cycle = round(1 / settings.rate / timestep)
@@ -202,9 +203,10 @@ class MujocoBackend:
 
     def restart(self) -> None:
         """Go back to the first pose and the first noise. The clock runs on, and a push is timed from now."""
-        bench, (qpos, noise), elapsed = self.plant.bench, self._start, self.data.time
+        bench, (qpos, qvel, noise), elapsed = self.plant.bench, self._start, self.data.time
         mujoco.mj_resetData(self.model, self.data)
         self.data.qpos[:], self.data.time, self.random.bit_generator.state = qpos, elapsed, noise
+        self.data.qvel[:] = qvel
         mujoco.mj_forward(self.model, self.data)
         bench.attitude_error[:] = 0
         assign(bench.push, "start", bench.push.start + elapsed)
@@ -224,7 +226,8 @@ class MujocoBackend:
         self.disable()
 
     def _clearance(self) -> float:
-        """The height of the robot's lowest point above the floor, which is the first geom."""
+        """The height of the robot's lowest point above z = 0, measured from the floor, which is the first geom."""
         mujoco.mj_kinematics(self.model, self.data)
-        links = np.flatnonzero(self.model.geom_bodyid)
-        return min((mujoco.mj_geomDistance(self.model, self.data, 0, geom, 100, None) for geom in links), default=0)
+        links = np.flatnonzero(self.model.body_rootid[self.model.geom_bodyid] == 1)
+        gaps = [mujoco.mj_geomDistance(self.model, self.data, 0, geom, 100, None) for geom in links]
+        return min(gaps, default=0) + self.model.geom_pos[0, 2]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import cos, sin
+from math import cos, pi, sin
 from pathlib import Path
 
 import mujoco
@@ -15,6 +15,8 @@ from athletic.settings import Settings
 from hardware_interface.dc_motor import DcMotor
 
 MAX_PHYSICS_STEP = 0.002
+SWAYING_MASS = 1e6
+"""[kg] A swaying box is a mass on a spring, so heavy that a robot's 150 N moves it by a tenth of a millimetre."""
 
 
 class Noise(Settings):
@@ -77,6 +79,16 @@ class Mechanism:
 
 
 @dataclass(frozen=True)
+class Sway:
+    """An offset of amplitude * sin(2 pi frequency t + phase) along x, y or z, in m, Hz and rad."""
+
+    axis: int
+    amplitude: float
+    frequency: float
+    phase: float
+
+
+@dataclass(frozen=True)
 class Box:
     """A piece of ground: its centre and full size in m, and its rotation about y in rad."""
 
@@ -85,6 +97,9 @@ class Box:
     pitch: float = 0.0
     mass: float = 0.0
     """In kg, of a box that lies loose; zero fixes it."""
+    in_pit: bool = False
+    """Whether the floor is lowered to this box's underside."""
+    sway: Sway | None = None
 
 
 def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Sequence[Box] = ()) -> mujoco.MjModel:
@@ -111,6 +126,15 @@ def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Seque
         return spec.compile()
     except ValueError as error:
         raise UserError(f"MuJoCo cannot load {mechanism.urdf}: {' '.join(str(error).split())}") from None
+
+
+def set_swaying(model: mujoco.MjModel, data: mujoco.MjData, boxes: Sequence[Box], time: float = 0.0) -> None:
+    """Give each swaying box the place and the speed that it has at this time in s."""
+    for index, box in enumerate(boxes):
+        if sway := box.sway:
+            joint, rate = model.joint(f"sway/{index}"), 2 * pi * sway.frequency
+            data.qpos[joint.qposadr] = sway.amplitude * sin(rate * time + sway.phase)
+            data.qvel[joint.dofadr] = sway.amplitude * rate * cos(rate * time + sway.phase)
 
 
 def _add_robot(spec: mujoco.MjSpec, mechanism: Mechanism, settings: SimulationSettings) -> None:
@@ -172,8 +196,9 @@ def _add_ground(spec: mujoco.MjSpec, boxes: Sequence[Box]) -> None:
     material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = "floor"
     world = spec.worldbody
     world.add_light(type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, dir=[0.4, 0.3, -1], castshadow=False)
-    world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], material="floor", contype=0, conaffinity=1)
-    for box in boxes:
+    floor = world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], material="floor", contype=0, conaffinity=1)
+    floor.pos[2] = min((box.centre[2] - box.size[2] / 2 for box in boxes if box.in_pit), default=0.0)
+    for index, box in enumerate(boxes):
         shade = 0.5 + 0.08 * sin(60 * (box.centre[2] + box.size[2] / 2))
         place = {"pos": box.centre, "quat": [cos(box.pitch / 2), 0, sin(box.pitch / 2), 0]}
         shape = {"type": mujoco.mjtGeom.mjGEOM_BOX, "size": np.divide(box.size, 2), "conaffinity": 1}
@@ -181,5 +206,10 @@ def _add_ground(spec: mujoco.MjSpec, boxes: Sequence[Box]) -> None:
             body = world.add_body(**place)
             body.add_freejoint()
             body.add_geom(mass=box.mass, rgba=[0.7, 0.55, 0.3, 1], contype=1, **shape)
+        elif box.sway:
+            body = world.add_body(gravcomp=1, **place)
+            spring = {"axis": np.eye(3)[box.sway.axis], "stiffness": SWAYING_MASS * (2 * pi * box.sway.frequency) ** 2}
+            body.add_joint(name=f"sway/{index}", type=mujoco.mjtJoint.mjJNT_SLIDE, **spring)
+            body.add_geom(mass=SWAYING_MASS, rgba=[shade - 0.1, shade, shade + 0.2, 1], contype=0, **shape)
         else:
             world.add_geom(rgba=[shade, shade + 0.08, shade, 1], contype=0, **shape, **place)

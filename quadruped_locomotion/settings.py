@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from athletic.errors import UserError, unknown
 from athletic.paths import config_file
 from athletic.settings import Settings, merge, read_yaml, validate
+from hardware_interface.camera import Camera
 from hardware_interface.dc_motor import DcMotor
 from hardware_interface.mujoco_world import SimulationSettings
 from hardware_interface.settings import Gains
@@ -84,7 +85,9 @@ class ControllerSettings(Settings):
 
 
 class TerrainSettings(Settings):
-    kind: Literal["flat", "slope", "rough", "stairs", "step", "blocks"] = "flat"
+    kind: Literal["flat", "slope", "rough", "stairs", "step", "blocks", "stones", "piles", "platforms"] = "flat"
+    level: Literal["standard", "hard"] = Field("standard", description="of stones, piles and platforms")
+    course: float = Field(5.0, ge=0.5, le=100, description="m along x, of the same three")
     length: float = Field(12.0, ge=-10_000, le=10_000, description="m along x; if negative, it lies behind the robot")
     width: float = Field(3.0, ge=1, le=20, description="m")
     slope: float = Field(15.0, gt=0, le=45, description="degrees")
@@ -129,6 +132,7 @@ class QuadrupedSettings(Settings):
     gains: dict[str, Gains]
     gaits: dict[str, Gait]
     gait: str = "trot"
+    cameras: dict[str, Camera] = Field(default_factory=dict)
     contact_force: float = Field(0.1, gt=0, lt=0.25, description="share of the weight at which a foot is down")
     odometry_topic: str = Field("odom", pattern=r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$", max_length=200)
     """Where learning takes the base's velocity and its reward from: the estimator, or motion capture."""

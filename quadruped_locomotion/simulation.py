@@ -9,7 +9,7 @@ from athletic.compiled import compiled
 from athletic.records import Record, floats
 from athletic.vectors import put, quaternion, roll_pitch_yaw, rotate, turn, vector
 from hardware_interface.mujoco_backend import MujocoBackend, Plant, simulate_cycle
-from hardware_interface.mujoco_world import Box
+from hardware_interface.mujoco_world import Box, Mechanism
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.estimator import Estimator, Filter, update_estimate
 from quadruped_locomotion.messages import PLAN_DELAY, Imu, Legs
@@ -54,6 +54,36 @@ class Wiring(Record):
 
 
 @compiled
+def close_loop(plant: Plant, random: np.random.Generator, f: Filter, w: Walker, mpc: Mpc, wires: Wiring) -> None:
+    """One control cycle of all the parts."""
+    legs, imu, bench, command = wires.legs, wires.imu, plant.bench, w.command
+    simulate_cycle(plant, random)
+    legs.stamp = bench.stamp
+    for j in range(12):
+        legs.position[j], legs.velocity[j] = plant.joints[0, j], plant.joints[1, j]
+    for i in range(4):
+        legs.foot_force[i], imu.orientation[i] = plant.foot_force[i], bench.orientation[i]
+    put(imu.angular_velocity, vector(bench.angular_velocity))
+    put(imu.acceleration, vector(bench.acceleration))
+    update_estimate(f, legs, imu)
+    if wires.plan_due:
+        wires.plan_due -= 1
+        if not wires.plan_due:
+            accept_plan(w, mpc.plan)
+    control(w, legs, f.estimate)
+    wires.request_waits = wires.request_waits or w.has_request
+    if wires.request_waits and not wires.plan_due:
+        wires.request_waits, wires.plan_due = False, PLAN_DELAY if make_plan(mpc, w.request) else 0
+    for j in range(12):
+        plant.command[0, j], plant.command[1, j] = command.position[j], command.velocity[j]
+        plant.command[2, j] = command.effort[j]
+        plant.command[3, j] = wires.gains[command.gains, 0, j]
+        plant.command[4, j] = wires.gains[command.gains, 1, j]
+    if w.mode == Mode.FALLEN or (w.mode == Mode.ACTIVE and plant.sensordata[0] > 0):
+        wires.fell = True
+
+
+@compiled
 def _run(
     plant: Plant,
     random: np.random.Generator,
@@ -65,39 +95,15 @@ def _run(
     cycles: int,
 ) -> None:
     """Each sample of `log` is taken after that many more cycles."""
-    legs, imu, bench, command = wires.legs, wires.imu, plant.bench, w.command
     for sample in log:
         for _ in range(cycles):
-            simulate_cycle(plant, random)
-            legs.stamp = bench.stamp
-            for j in range(12):
-                legs.position[j], legs.velocity[j] = plant.joints[0, j], plant.joints[1, j]
-            for i in range(4):
-                legs.foot_force[i], imu.orientation[i] = plant.foot_force[i], bench.orientation[i]
-            put(imu.angular_velocity, vector(bench.angular_velocity))
-            put(imu.acceleration, vector(bench.acceleration))
-            update_estimate(f, legs, imu)
-            if wires.plan_due:
-                wires.plan_due -= 1
-                if not wires.plan_due:
-                    accept_plan(w, mpc.plan)
-            control(w, legs, f.estimate)
-            wires.request_waits = wires.request_waits or w.has_request
-            if wires.request_waits and not wires.plan_due:
-                wires.request_waits, wires.plan_due = False, PLAN_DELAY if make_plan(mpc, w.request) else 0
-            for j in range(12):
-                plant.command[0, j], plant.command[1, j] = command.position[j], command.velocity[j]
-                plant.command[2, j] = command.effort[j]
-                plant.command[3, j] = wires.gains[command.gains, 0, j]
-                plant.command[4, j] = wires.gains[command.gains, 1, j]
-            if w.mode == Mode.FALLEN or (w.mode == Mode.ACTIVE and plant.sensordata[0] > 0):
-                wires.fell = True
+            close_loop(plant, random, f, w, mpc, wires)
         attitude = quaternion(plant.qpos[3:])
         angles = roll_pitch_yaw(attitude)
         if not max(abs(angles[0]), abs(angles[1])) < FALLEN_TILT:
             wires.fell = True
         velocity = turn(vector(plant.qvel), -angles[2])
-        sample.time = bench.stamp * 1e-9
+        sample.time = plant.bench.stamp * 1e-9
         put(sample.position, vector(plant.qpos))
         put(sample.angles, angles)
         put(sample.velocity, (velocity[0], velocity[1], rotate(attitude, vector(plant.qvel[3:]))[2]))
@@ -113,16 +119,24 @@ class Simulation:
     """Tell `controller` what to do, then call `advance`, in turns."""
 
     def __init__(
-        self, robot: Quadruped, seed: int = 0, boxes: Sequence[Box] | None = None, lying: bool = False
+        self,
+        robot: Quadruped,
+        seed: int = 0,
+        boxes: Sequence[Box] | None = None,
+        lying: bool = False,
+        mechanism: Mechanism | None = None,
     ) -> None:
-        """The robot starts standing, or else lying at rest, on the terrain of its settings or on the given boxes."""
+        """The robot starts standing, or else lying at rest, on the terrain of its settings or on the given boxes.
+
+        `mechanism` is what is simulated, if that is to differ from the robot that the controller knows.
+        """
         settings, pose = robot.settings, robot.body.folded if lying else robot.body.stance
         self.robot = robot
         self.boxes = build_terrain(settings.terrain, seed) if boxes is None else boxes
-        self.backend = MujocoBackend(robot.mechanism, settings.simulation, pose, self.boxes, seed)
+        self.backend = MujocoBackend(mechanism or robot.mechanism, settings.simulation, pose, self.boxes, seed)
         self.estimator, self.controller, self.planner = Estimator(robot), LegController(robot), Planner(robot)
         gains = [settings.gains[name] for name in GAIN_SETS]
-        self._wires = Wiring(gains=[(np.full(12, one.kp), np.full(12, one.kd)) for one in gains])
+        self.wires = Wiring(gains=[(np.full(12, one.kp), np.full(12, one.kd)) for one in gains])
         self.backend.enable()
         if not lying:
             self.controller.stand_up()
@@ -133,10 +147,10 @@ class Simulation:
         cycles = max(round(sample_period * rate), 1)
         log = np.zeros(round(duration * rate / cycles), Sample.dtype)
         parts = self.estimator.state, self.controller.state, self.planner.state
-        _run(backend.plant, backend.random, *parts, self._wires, log, cycles)
+        _run(backend.plant, backend.random, *parts, self.wires, log, cycles)
         return log.view(np.recarray)
 
     @property
     def fell(self) -> bool:
         """Whether the robot has ever tipped over, touched the ground with its trunk while up, or given up."""
-        return bool(self._wires.fell)
+        return bool(self.wires.fell)

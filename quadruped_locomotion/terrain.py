@@ -8,6 +8,7 @@ import numpy as np
 
 from athletic.errors import UserError
 from hardware_interface.mujoco_world import Box
+from quadruped_locomotion.courses import COURSES, build_course
 from quadruped_locomotion.settings import TerrainSettings
 
 START = (0.8, 1.1)
@@ -27,6 +28,8 @@ def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
     if settings.kind == "flat":
         return []
     random = np.random.default_rng([seed, 1])
+    if settings.kind in COURSES:
+        return build_course(settings.kind, settings.level, settings.course, random)
     start, end = random.uniform(*START), abs(settings.length)
     if settings.kind == "rough":
         pieces = _tiles(settings, start, end, random)

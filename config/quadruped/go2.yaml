@@ -19,3 +19,8 @@ gaits:
   trot: {period: 0.36, duty: 0.55, lift: [0.0, 0.5, 0.5, 0.0], max_velocity: [1.5, 0.5, 1.5]}
   walk: {period: 0.68, duty: 0.75, lift: [0.25, 0.75, 0.0, 0.5], max_velocity: [0.5, 0.25, 0.8]}
   pace: {period: 0.36, duty: 0.58, lift: [0.0, 0.5, 0.0, 0.5], max_velocity: [1.0, 0.25, 0.8], width: 0.6}
+
+# Depth cameras for walking by sight. A stock Go2 has neither. Positions are in m, angles in degrees.
+cameras:
+  front: {position: [0.345, 0.0, 0.04], angles: [0.0, 60.0, 0.0], field_of_view: [87.0, 58.0]}
+  belly: {position: [-0.05, 0.0, -0.06], angles: [0.0, 90.0, 0.0], field_of_view: [100.0, 100.0]}
