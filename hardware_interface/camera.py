@@ -70,7 +70,9 @@ def make_lens(camera: Camera) -> Lens:
 def optical_pose(lens: Lens, position: Vector, attitude: Quaternion) -> tuple[Vector, Quaternion]:
     """Of the optical frame, given the root link's."""
     mount = lens.camera.position
-    return add(position, rotate(attitude, (mount[0], mount[1], mount[2]))), compose(attitude, quaternion(lens.orientation))
+    return add(position, rotate(attitude, (mount[0], mount[1], mount[2]))), compose(
+        attitude, quaternion(lens.orientation)
+    )
 
 
 @compiled

@@ -24,6 +24,7 @@ LEARNING_DEFAULTS = {"simulation": {"latency": 0.02}, "terrain": {"slope": 5.0, 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Amount = Annotated[float, Field(ge=0)]
 Reach = Annotated[float, Field(gt=0, le=3)]
+Age = Annotated[float, Field(ge=0, le=0.048)]
 Pose = list[tuple[float, ...]]
 
 
@@ -120,6 +121,21 @@ class TaskSettings(Settings):
     yaw_scatter: float = Field(0.3, ge=0, le=1.5, description="rad; the most that the heading is")
 
 
+class VariationSettings(Settings):
+    """What is drawn afresh, and evenly, for each episode of walking by sight."""
+
+    mass: float = Field(0.15, ge=0, le=0.5, description="the share by which all links may be heavier or lighter")
+    friction: tuple[Reach, Reach] = (0.5, 1.0)
+    latency: tuple[Age, Age] = Field((0.0, 0.04), description="s from an image to the decision that uses it")
+    position: float = Field(0.03, ge=0, le=0.2, description="m; the most that the start is off, along x and y")
+    yaw: float = Field(0.03, ge=0, le=3.15, description="rad; the most that the heading is")
+
+    @field_validator("friction", "latency")
+    @classmethod
+    def _ascending(cls, ends: tuple[float, float]) -> tuple[float, float]:
+        return min(ends), max(ends)
+
+
 class QuadrupedSettings(Settings):
     urdf: Path
     """Or, for five-bar legs, an MJCF file that ends in .xml."""
@@ -143,6 +159,7 @@ class QuadrupedSettings(Settings):
     terrain: TerrainSettings = TerrainSettings()
     action: ActionSettings = ActionSettings()
     task: TaskSettings = TaskSettings()
+    variation: VariationSettings = VariationSettings()
 
     @property
     def five_bar(self) -> bool:

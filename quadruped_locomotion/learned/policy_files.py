@@ -1,6 +1,6 @@
 """Finding the policy that a name stands for, and refusing one that was made for something else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,16 +35,20 @@ def checked_policy(file: PolicyFile, robot: Quadruped, source: object) -> Learne
     """`source` names the file in a refusal."""
     info = file.info
     info.check(source, _name(robot), FORMS, lambda form: _kind(form).layout(robot))
-    for term, ours in _mechanism(robot).items():
+    check_mechanism(info, _mechanism(robot), source)
+    try:
+        return _kind(info.form)(file, robot)
+    except UserError as error:
+        raise UserError(f"{source}: {error}") from None
+
+
+def check_mechanism(info: PolicyInfo, terms: Mapping[str, float], source: object) -> None:
+    for term, ours in terms.items():
         if not np.isclose(theirs := info.mechanism.get(term, np.nan), ours, rtol=TOLERANCE, atol=0.001):
             raise UnfitPolicy(
                 f"{source} was trained with {term} = {theirs:.4g}, not {ours:.4g}. "
                 "Give the parameters that it was trained with, or train again"
             )
-    try:
-        return _kind(info.form)(file, robot)
-    except UserError as error:
-        raise UserError(f"{source}: {error}") from None
 
 
 def _kind(form: str) -> type[Learned]:

@@ -8,6 +8,9 @@ def register() -> None:
     """This imports no simulator, so it works without the `quadruped` extra."""
     import gymnasium
 
+    from quadruped_locomotion import sight
+
+    sight.register()
     for robot in ROBOTS:
         for name, kind in TERRAINS.items():
             gymnasium.register(

@@ -1,6 +1,6 @@
 """The figures of a policy, all from the simulator's truth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,14 +16,18 @@ BATCH = 64
 
 
 def evaluate(task: Walk, policy: Learned, count: int, seed: int, cluster: str | None = None) -> dict[str, Any]:
-    work, seeds = partial(load(FORMS[policy.info.form].episode), task, policy), episode_seeds(seed, count)
+    work = partial(load(FORMS[policy.info.form].episode), task, policy)
+    return summary(run_episodes(work, episode_seeds(seed, count), cluster))
+
+
+def run_episodes(work: Callable[[int], Episode], seeds: Sequence[int], cluster: str | None) -> list[Episode]:
     # The first runs here, so that it is compiled, and its mistakes are found, once and not in each worker.
     episodes: list[Episode] = [work(seeds[0])]
     with episodes_of(work, cluster) as roll, progress_bar("evaluating") as show:
-        for first in range(1, count, BATCH):
+        for first in range(1, len(seeds), BATCH):
             episodes += roll(seeds[first : first + BATCH])
-            show(len(episodes) / count, "")
-    return summary(episodes)
+            show(len(episodes) / len(seeds), "")
+    return episodes
 
 
 def summary(episodes: Sequence[Episode]) -> dict[str, Any]:

@@ -1,0 +1,25 @@
+# The defaults of `athletic quadruped train pi-ars`, and of `train ars` on the same tasks.
+# athletic/learning/predictive/settings.py describes each setting. A section `ars` holds what differs for that method.
+forms:
+  memory:
+    hidden: [16]
+    code: 8
+    anchor_weight: 1.0
+    judge_every: 200
+    judged: 20
+    ars: {encoder_noise: 0.05}
+  images:
+    hidden: [64]
+    code: 16
+
+# The form that is shipped, the courses that it trains on, and what differs from its settings above.
+tasks:
+  stones:
+    terrain: {level: hard, course: 2.5}
+    training: {form: memory, memory: {episodes: 500}}
+  piles:
+    terrain: {level: hard, course: 2.5}
+    training: {form: memory, memory: {episodes: 1000}}
+  platforms:
+    terrain: {level: hard, course: 2.5}
+    training: {form: memory, memory: {episodes: 1000}}

@@ -1,0 +1,34 @@
+"""The leg controller's side of walking by sight: it reports the gait's phases, and takes decisions."""
+
+from athletic.arrays import Array
+from athletic.compiled import compiled
+from athletic.vectors import clip, put, vector
+from quadruped_locomotion.sight.interface import Decision
+from quadruped_locomotion.walker import Walker
+
+_NEARLY = 1 - 1e-6
+
+
+@compiled
+def read_phases(w: Walker, phases: Array) -> None:
+    """For each leg, the share of the gait's period since it lifted: below 1 - duty exactly while it is in the air.
+
+    A robot that stands has the phases with which it would set off.
+    """
+    period, swing = w.gait.period, 1 - w.gait.duty
+    for leg in range(4):
+        if w.swinging[leg]:
+            phases[leg] = min((w.time - w.lifted_at[leg]) / period, swing * _NEARLY)
+        else:
+            wait = (w.lifts_at[leg] - w.time) / period if w.stepping else w.gait.lift[leg] + 0.1
+            phases[leg] = clip(1 - wait, swing, _NEARLY)
+
+
+@compiled
+def obey(w: Walker, decision: Decision, with_footholds: bool) -> None:
+    """What `set_velocity` and `set_foothold` of a `LegController` do."""
+    put(w.wanted_velocity, vector(decision.velocity))
+    w.wanted_until = w.time + w.settings.command_timeout
+    for leg in range(4 * with_footholds):
+        put(w.given_footholds[leg], vector(decision.footholds[leg]))
+        w.given_heights[leg], w.given[leg] = decision.swing_heights[leg], True
