@@ -31,6 +31,10 @@ class Reactive(Learned):
     def decide(self, interface: Interface, legs: Legs, estimate: Estimate, heading: float, number: int) -> Array:
         """The action for `move_targets`. Each walk goes along `heading`, and its decisions are numbered from 0."""
 
+    def hindrance(self, stamp: int) -> str:
+        """Why it cannot walk at this time, if it cannot."""
+        return ""
+
     def controller(self, robot: Quadruped, walk: bool) -> LegController:
         return PolicyController(robot, self, walk)
 
@@ -44,6 +48,8 @@ class PolicyController(LegController):
         self._action, self._slots = np.zeros(len(robot.joints)), robot.slots
         self._still_since = self._began = self._heading = self._share = 0.0
         self._decisions, self._stopping = 0, False
+        self.hindrance = ""
+        """Why it stands though it is told to walk."""
         super().__init__(robot)
         self.state.learned = True
         if walk:
@@ -91,6 +97,8 @@ class PolicyController(LegController):
         """Start, go on or fade out. A stop, once begun, is carried through."""
         state = self.state
         wanted = state.wants_up and state.time < state.wanted_until and state.wanted_velocity[0] > 0
+        self.hindrance = self._policy.hindrance(int(legs.stamp)) if wanted else ""
+        wanted = wanted and not self.hindrance
         if not state.stepping:
             if not wanted or state.time + INSTANT - self._still_since < SETTLING_TIME:
                 return

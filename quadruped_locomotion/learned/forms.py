@@ -28,6 +28,11 @@ FORMS = {
         "quadruped_locomotion.training.search:episode",
         ("ars", "random-search"),
     ),
+    "history network": Form(
+        "quadruped_locomotion.learned.history:Remembering",
+        "quadruped_locomotion.training.sac.simulation:episode",
+        ("sac",),
+    ),
 }
 
 

@@ -19,12 +19,16 @@ from athletic.cli import (
 from athletic.errors import require, unknown
 from athletic.learning.options import (
     ClusterOption,
+    CrossQOption,
+    DeviceOption,
     EpisodesOption,
     FormOption,
     RunOption,
+    StepsOption,
     StrategyOption,
     UntilOption,
     require_search,
+    require_training,
     spelled_out,
 )
 from athletic.paths import dated_folder, refuse_existing
@@ -61,6 +65,30 @@ def search(
 
     options = spelled_out(params, terrain=terrain, strategy=strategy, form=form, episodes=episodes, until=until)
     print_figures(train(str(context.info_name), robot, given, seed, out, until, cluster, options), as_json)
+
+
+@app.command()
+def sac(
+    robot: RobotOption = "go2",
+    task: TaskOption = "walk",
+    terrain: TerrainOption = None,
+    steps: StepsOption = None,
+    crossq: CrossQOption = None,
+    until: Annotated[float | None, typer.Option(help="Stop once the robot walks this fast, in m/s.")] = None,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    out: RunOption = None,
+    device: DeviceOption = "cpu",
+    as_json: JsonFlag = False,
+) -> None:
+    """Soft actor-critic, with no built-in gait."""
+    require_training()
+    given = _given(task, params, terrain, steps=steps, crossq=crossq)
+    from quadruped_locomotion.training.sac.in_process import train
+    from quadruped_locomotion.training.sac.request import Request
+
+    options = spelled_out(params, terrain=terrain, steps=steps, crossq=crossq, until=until)
+    print_figures(train(Request(robot, given, seed, out, until, device, options)), as_json)
 
 
 def evaluate(

@@ -61,14 +61,27 @@ def advance(
     plant: Plant, random: np.random.Generator, interface: Interface, progress: Progress, action: Array
 ) -> float:
     """Carry out one decision, and give its reward."""
-    settings = progress.settings
     for _ in range(progress.cycles):
-        move_targets(interface, action, interface.period / progress.cycles)
-        for j in range(len(interface.targets)):
-            plant.command[0, j] = interface.targets[j]
-        simulate_cycle(plant, random)
-        if plant.bench.overheated or (plant.sensordata[0] > 0 and not settings.trunk_may_touch):
-            progress.fell = True
+        run_cycle(plant, random, interface, progress, action)
+    return _settle(plant, progress)
+
+
+@compiled
+def run_cycle(
+    plant: Plant, random: np.random.Generator, interface: Interface, progress: Progress, action: Array
+) -> None:
+    """One of a decision's control cycles."""
+    move_targets(interface, action, interface.period / progress.cycles)
+    for j in range(len(interface.targets)):
+        plant.command[0, j] = interface.targets[j]
+    simulate_cycle(plant, random)
+    if plant.bench.overheated or (plant.sensordata[0] > 0 and not progress.settings.trunk_may_touch):
+        progress.fell = True
+
+
+@compiled
+def _settle(plant: Plant, progress: Progress) -> float:
+    settings = progress.settings
     attitude = quaternion(plant.qpos[3:])
     roll, pitch, _ = roll_pitch_yaw(attitude)
     if not max(abs(roll), abs(pitch)) < settings.max_tilt:
@@ -137,6 +150,10 @@ class Walk:
 
     def step(self, action: Array) -> float:
         return self._checked(advance(self.arena.plant, self.arena.random, self.interface, self.progress, action))
+
+    def settle(self) -> float:
+        """End a decision whose cycles were run by `run_cycle`, and give its reward."""
+        return self._checked(_settle(self.arena.plant, self.progress))
 
     def outcome(self) -> dict[str, float]:
         """From the simulator's truth. A fall ends the walk and not the clock, so falling forwards earns no speed."""

@@ -1,0 +1,18 @@
+# docs/walking-sac.md explains these. A robot's section is laid over `all`, and with --on-robot `on_robot` over both.
+all:
+  steps: 40000
+  random_steps: 500
+  hidden: [128, 128]
+  critic_hidden: [128, 128]
+  batch: 128
+  crossq: true
+  learning_rate: 0.002
+  final_rate_share: 0.2
+  discount: 0.95
+  lookahead: 3
+  temperature: 0.02
+  entropy: -0.5
+  evaluation_interval: 1000
+  keep: newest
+
+on_robot: {}

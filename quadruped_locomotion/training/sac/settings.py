@@ -1,0 +1,36 @@
+"""The settings of SAC for a quadruped, which a parameter file holds under `training`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field
+
+from athletic.learning.off_policy.settings import SacSettings
+from athletic.paths import config_file
+from athletic.settings import Settings, merge, read_yaml, validate
+from quadruped_locomotion.model import Quadruped
+from quadruped_locomotion.settings import Amount
+
+
+class RewardSettings(Settings):
+    """`reward.py` gives the formula."""
+
+    aim: float = Field(1.1, gt=0, le=10, description="the speed that earns most, as a share of task.speed")
+    heading: Amount = 0.5
+    tilt: Amount = 2.0
+    spin: Amount = 0.01
+    jerk: Amount = 0.05
+    fall: Amount = 5.0
+
+
+class WalkingSettings(SacSettings):
+    history: int = Field(2, ge=0, le=20, description="earlier decisions in an observation")
+    hold: int = Field(2, ge=1, le=20, description="periods of action.cycles in one decision")
+    reward: RewardSettings = RewardSettings()
+
+
+def settings_for(robot: Quadruped, own: Mapping[str, Any], on_robot: bool = False) -> WalkingSettings:
+    """`own` over the sections of `config/quadruped/training/sac.yaml` that apply."""
+    sections = read_yaml(config_file("quadruped/training/sac.yaml"))
+    chosen = sections["all"], sections.get(robot.settings.urdf.stem, {}), sections["on_robot"] if on_robot else {}
+    return validate(WalkingSettings, merge(*chosen, own))

@@ -1,0 +1,110 @@
+"""The task `walk` as SAC meets it in this process: through the estimator and the odometry, as on the robot."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box
+
+from athletic.arrays import Array
+from athletic.compiled import compiled
+from athletic.learning.network import Floats
+from athletic.learning.search.rollouts import Episode
+from athletic.vectors import inverse, put, quaternion, rotate, vector
+from hardware_interface.mujoco_backend import Plant
+from quadruped_locomotion.estimator import Estimator, Filter, update_estimate
+from quadruped_locomotion.learned.history import Remembering
+from quadruped_locomotion.learned.interface import Interface
+from quadruped_locomotion.messages import Estimate, Imu, Legs
+from quadruped_locomotion.training.sac.reward import reward
+from quadruped_locomotion.training.sac.settings import WalkingSettings
+from quadruped_locomotion.training.task import Progress, Walk, run_cycle
+
+
+@compiled
+def _sense(plant: Plant, estimator: Filter, legs: Legs, imu: Imu) -> None:
+    bench, per_leg = plant.bench, plant.joints.shape[1] // 4
+    legs.stamp = bench.stamp
+    for j in range(4 * per_leg):
+        slot = j // per_leg * 3 + j % per_leg
+        legs.position[slot], legs.velocity[slot] = plant.joints[0, j], plant.joints[1, j]
+    for i in range(4):
+        legs.foot_force[i], imu.orientation[i] = plant.foot_force[i], bench.orientation[i]
+    put(imu.angular_velocity, vector(bench.angular_velocity))
+    put(imu.acceleration, vector(bench.acceleration))
+    update_estimate(estimator, legs, imu)
+
+
+@compiled
+def _period(
+    plant: Plant,
+    random: np.random.Generator,
+    interface: Interface,
+    progress: Progress,
+    action: Array,
+    sensors: tuple[Filter, Legs, Imu, Estimate],
+    captured_at: int,
+    mean: Array,
+) -> None:
+    """Add the odometry's mean velocity to `mean`. Motion capture gives the truth, in the cycle `captured_at`."""
+    estimator, legs, imu, capture = sensors
+    for cycle in range(progress.cycles):
+        run_cycle(plant, random, interface, progress, action)
+        _sense(plant, estimator, legs, imu)
+        if cycle == captured_at:
+            put(capture.velocity, rotate(inverse(quaternion(plant.qpos[3:])), vector(plant.qvel)))
+        for axis in range(3):
+            mean[axis] += estimator.estimate.velocity[axis] / progress.cycles if captured_at < 0 else 0.0
+    for axis in range(3):
+        mean[axis] += capture.velocity[axis]
+
+
+class SensedWalk(gymnasium.Env):
+    """`policy` does the observing. `earned` is the episode's return under the task's own reward."""
+
+    def __init__(self, walk: Walk, policy: Remembering, settings: WalkingSettings | None = None) -> None:
+        """Without `settings`, steps give no reward."""
+        self._walk, self._policy, self._settings = walk, policy, settings
+        self._estimator = Estimator(walk.robot)
+        self.observation_space = Box(-np.inf, np.inf, policy.observation.shape)
+        self.action_space = Box(-1.0, 1.0, (walk.actions,))
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+        super().reset(seed=seed)
+        walk, self.earned = self._walk, 0.0
+        walk.begin(self.np_random)
+        self._estimator.reset()
+        self._sensors = self._estimator.state, Legs(), Imu(), Estimate()
+        self._captured_at = int(self.np_random.integers(walk.progress.cycles)) if self._policy.needs_odometry else -1
+        _sense(walk.arena.plant, *self._sensors[:3])
+        return self._observe(True), {}
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        walk, action, velocity = self._walk, np.array(action, float), np.zeros(3)
+        before, progress, first = self._policy.observation.copy(), walk.progress, walk.progress.steps
+        parts = walk.arena.plant, walk.arena.random, walk.interface, progress
+        while progress.steps < min(first + self._policy.hold, walk.settings.steps) and not progress.fell:
+            _period(*parts, action, self._sensors, self._captured_at, velocity)
+            self.earned += walk.settle()
+        after, fell, earned = self._observe(False), bool(progress.fell), 0.0
+        if self._settings:
+            velocity /= progress.steps - first
+            earned = reward(self._settings.reward, walk.settings.speed, before, action, after, velocity, fell)
+        return after, earned, fell, bool(progress.steps >= walk.settings.steps), {}
+
+    def _observe(self, new: bool) -> Floats:
+        estimator, legs, _, capture = self._sensors
+        self._policy.moved(capture)
+        self._policy.observe(self._walk.interface, legs, estimator.estimate, 0.0, new)
+        return self._policy.observation.copy()
+
+
+def episode(walk: Walk, policy: Remembering, seed: int) -> Episode:
+    environment = SensedWalk(walk, policy)
+    observations, actions, ended = [environment.reset(seed=seed)[0]], [], False
+    while not ended:
+        actions.append(policy.best_action())
+        observation, _, fell, over, _ = environment.step(actions[-1])
+        observations.append(observation)
+        ended = fell or over
+    return Episode.of(environment.earned, np.array(observations[:-1], float), np.array(actions), **walk.outcome())
