@@ -36,7 +36,7 @@ def test_a_wheel_works_where_neither_it_nor_the_cache_can_be_written(machine, re
 
 
 def test_a_git_url_works_first_without_extras_and_then_with_them(machine, repository):
-    machine.install(f"athletic @ git+file://{repository}")
+    machine.install(f"athletic @ git+file://localhost{repository}")
     result = machine.run("athletic", "pendulum", "run", "--controller", "sac", "--out", "run", "--json")
     assert json.loads(result.stdout)["success"]
     machine.run("athletic", "pendulum", "score", "run/trajectory.csv", "--robot", "acrobot", "--rules", "2023")
@@ -56,13 +56,13 @@ def test_a_git_url_works_first_without_extras_and_then_with_them(machine, reposi
             rf"error: .*pip install .*\[{extra}\].*\n", machine.run("athletic", *command.split(), status=1).stderr
         )
 
-    machine.install(f"athletic[quadruped,biped] @ git+file://{repository}")
+    machine.install(f"athletic[quadruped,biped] @ git+file://localhost{repository}")
     assert not json.loads(machine.run("athletic", "quadruped", "run", "--duration", "2", "--json").stdout)["fell"]
     walked = machine.run("athletic", "biped", "walk", "--gait", repository / "config/biped/default-gait.json", "--json")
     assert json.loads(walked.stdout)["steps"] == 20
     assert machine.run("athletic", "launch", "biped", status=1).stderr.count("\n") == 1
 
-    machine.install(f"athletic[{FOR_ROBOTS}] @ git+file://{repository}")
+    machine.install(f"athletic[{FOR_ROBOTS}] @ git+file://localhost{repository}")
     machine.make_read_only(machine.venv)
     launch_every_robot(machine, "athletic")
 
@@ -70,7 +70,7 @@ def test_a_git_url_works_first_without_extras_and_then_with_them(machine, reposi
 @pytest.mark.parametrize("options", [[], ["--symlink-install"]], ids=["copied", "linked"])
 def test_a_colcon_workspace(machine, repository, options):
     """The rclpy wheels stand in for a sourced ROS 2."""
-    machine.install(f"{repository}[{FOR_ROBOTS}]", "colcon-core", "colcon-ros", "colcon-bash")
+    machine.install(f"{repository}[{FOR_ROBOTS}]", "colcon-ros", "colcon-bash", "colcon-package-selection")
     machine.run("pip", "uninstall", "--yes", "athletic")
     machine.run("git", "clone", repository, "src/athletic")
     machine.run("python", "-m", "colcon", "build", "--packages-select", "athletic", *options)
