@@ -53,7 +53,8 @@ COURSES: dict[str, dict[str, Stones | Piles]] = {
 
 def build_course(kind: str, level: str, length: float, random: np.random.Generator) -> list[Box]:
     """The first pad, pieces that cover at least `length` m along x, and the last pad."""
-    plan = COURSES[kind][level]
+    levels = COURSES[kind]
+    plan = levels[str(random.choice(list(levels))) if level == "mixed" else level]
     boxes, x, top = [_pillar(BRINK - PAD, 0.0, 0.0, PAD, PAD)], BRINK, 0.0
     if isinstance(plan, Piles):
         columns = np.cumsum(PILE + random.uniform(*plan.side_gap, PILE_COLUMNS))

@@ -87,7 +87,7 @@ class ControllerSettings(Settings):
 
 class TerrainSettings(Settings):
     kind: Literal["flat", "slope", "rough", "stairs", "step", "blocks", "stones", "piles", "platforms"] = "flat"
-    level: Literal["standard", "hard"] = Field("standard", description="of stones, piles and platforms")
+    level: Literal["standard", "hard", "mixed"] = Field("standard", description="of stones, piles and platforms")
     course: float = Field(5.0, ge=0.5, le=100, description="m along x, of the same three")
     length: float = Field(12.0, ge=-10_000, le=10_000, description="m along x; if negative, it lies behind the robot")
     width: float = Field(3.0, ge=1, le=20, description="m")

@@ -29,6 +29,8 @@ CORRECTION = 2
 """Cells by which a decision may move the foothold of a leg that is in the air."""
 CLIMB = 0.2
 """[m] above or below its footprint, beyond which a leg cannot step."""
+AHEAD, BESIDE, ENOUGH = (0.2, 0.65), 0.2, 10
+"""The robot walks on only while it knows of so many cells to step on, so far in m before and beside its shoulders."""
 TERMS = 13
 """The head's weights besides those on the code."""
 
@@ -79,7 +81,22 @@ def decide(
     front, rear = 0.5 * (detours[0] + detours[1]), 0.5 * (detours[2] + detours[3])
     forward = 0.05 * gains[7] + 0.1 * (gains[8] * front[0] + gains[9] * rear[0])
     left, turning = 0.1 * (1 + gains[10]) * (front[1] + rear[1]), 0.3 * gains[11] * (front[1] - rear[1])
-    conclude(stride, (forward, left, turning), go)
+    conclude(stride, (forward, left, turning), go and _way_is_open(stride, memory))
+
+
+@compiled
+def _can_bear(memory: Memory, i: int, j: int, footprint: float) -> bool:
+    row, column = i % ROWS, j % COLUMNS
+    return memory.support[row, column] > 0.5 and abs(memory.heights[row, column] - footprint) < CLIMB
+
+
+@compiled
+def _way_is_open(stride: Stride, memory: Memory) -> bool:
+    x, y, count = stride.position[0] + stride.body.stance_feet[0, 0], stride.position[1], 0
+    for i in range(cell(x + AHEAD[0]), cell(x + AHEAD[1])):
+        for j in range(cell(y - BESIDE), cell(y + BESIDE)):
+            count += _can_bear(memory, i, j, 0.5 * (stride.footprints[0, 2] + stride.footprints[1, 2]))
+    return count >= ENOUGH
 
 
 @compiled
@@ -93,8 +110,7 @@ def _choose(stride: Stride, memory: Memory, choices: Choices, agent: Agent, leg:
     patches, count = np.empty((len(cells), PATCH), np.float32), 0
     for i in range(cell(middle[0]) - rows, cell(middle[0]) + rows + 1):
         for j in range(cell(middle[1]) - columns, cell(middle[1]) + columns + 1):
-            top, support = memory.heights[i % ROWS, j % COLUMNS], memory.support[i % ROWS, j % COLUMNS]
-            if support > 0.5 and abs(top - nominal[2]) < CLIMB:
+            if _can_bear(memory, i, j, nominal[2]):
                 read_patch(memory, i, j, leg, nominal[2], patches[count])
                 cells[count, 0], cells[count, 1], count = i, j, count + 1
     codes, best = encode(agent, patches[:count]), -np.inf

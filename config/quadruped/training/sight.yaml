@@ -15,11 +15,11 @@ forms:
 # The form that is shipped, the courses that it trains on, and what differs from its settings above.
 tasks:
   stones:
-    terrain: {level: hard, course: 2.5}
+    terrain: {level: mixed, course: 2.5}
     training: {form: memory, memory: {episodes: 500}}
   piles:
-    terrain: {level: hard, course: 2.5}
+    terrain: {level: mixed, course: 2.5}
     training: {form: memory, memory: {episodes: 1000}}
   platforms:
-    terrain: {level: hard, course: 2.5}
+    terrain: {level: mixed, course: 2.5}
     training: {form: memory, memory: {episodes: 1000}}
