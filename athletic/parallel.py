@@ -38,12 +38,17 @@ def workers(work: Callable[[Job], Result]) -> Iterator[Callable[[Iterable[Job]],
         pool.shutdown(cancel_futures=True)
 
 
+def die_with_parent(number: int) -> None:
+    """Have this process sent that signal when its parent ends."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, number)
+
+
 def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    die_with_parent(signal.SIGKILL)
 
 
 def _do(job: Any) -> Any:

@@ -12,7 +12,7 @@ from hardware_interface.settings import HardwareSettings
 from quadruped_locomotion.model import Quadruped, load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
 
-MPC = "mpc"
+MPC, LEARNER = "mpc", "learner"
 SPEED_MARGIN = 1.5
 """The speed that trips, over the motor's own limit: a fast swing nearly reaches that, and a landing passes it."""
 POSITION_MARGIN = 0.2
@@ -25,7 +25,7 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     backends = ("unitree",)
     robot: str = "go2"
     method: str = MPC
-    """What `controller:=` chooses: the MPC, a shipped policy, a policy file or a training's folder."""
+    """What `controller:=` chooses: the MPC, the learner, a shipped policy, a policy file or a training's folder."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     viewer: bool = False
     keyboard: bool = False
@@ -36,6 +36,14 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     @property
     def learned(self) -> bool:
         return self.method.lower() != MPC
+
+    @property
+    def in_training(self) -> bool:
+        return self.method.lower() == LEARNER
+
+    @property
+    def also_recorded(self) -> dict[str, str]:
+        return {self.odometry_topic: "nav_msgs/msg/Odometry"}
 
     @property
     def period(self) -> float:
@@ -58,7 +66,7 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
 
 def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     """Complete and check settings such as `{"robot": "mastiff", "terrain": {"kind": "stairs"}}`."""
-    given = {key.lower(): value for key, value in (given or {}).items()}
+    given = {key.lower(): value for key, value in (given or {}).items() if key.lower() != "training"}
     values = merge({"joints": {}}, read_robot(str(given.get("robot", "go2")), given))
     learned = str(values.get("method", MPC)).lower() != MPC
     if learned:

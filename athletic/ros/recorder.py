@@ -34,7 +34,8 @@ class RecorderNode(Node):
             "event": QoSProfile(depth=100),
         }
         qos["sparse"] = qos["stream"]
-        for topic in run.robot.recorded:
+        further = [Topic(name, kind, "sparse") for name, kind in settings.also_recorded.items()]
+        for topic in {self.resolve_topic_name(topic.name): topic for topic in (*further, *run.robot.recorded)}.values():
             self.listen(topic.name, message_type(topic.type), self._writer(topic), qos[topic.kind])
         self._progress = self.create_publisher(Header, "recorded", 1) if settings.clock == "lockstep" else None
         self.every(_FLUSH_PERIOD, self._flush)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,10 +34,13 @@ def launch(
         run_graph(graph, arguments or [], fresh=True)
 
 
-def run_graph(robot: Robot, arguments: Sequence[str], fresh: bool = False) -> bool:
+def run_graph(
+    robot: Robot, arguments: Sequence[str], fresh: bool = False, watch: Callable[[Session], None] = lambda session: None
+) -> bool:
     """Run until the duration is over (True) or a signal says to stop (False). A failure raises UserError.
 
     `fresh` says that this process has done nothing else, so that the nodes may take over what it has loaded.
+    `watch` is called many times a second, and may set the session `stopping`.
     """
     from athletic.ros.children import start_processes
     from athletic.ros.planning import write_plan
@@ -48,6 +51,7 @@ def run_graph(robot: Robot, arguments: Sequence[str], fresh: bool = False) -> bo
         try:
             running.extend(start_processes(session, fresh))
             while not session.stopping:
+                watch(session)
                 _reap(running, session)
         finally:
             session.stopping = True

@@ -39,6 +39,11 @@ class GraphSettings(Settings):
     def joint_names(self) -> tuple[str, ...]:
         raise NotImplementedError
 
+    @property
+    def also_recorded(self) -> dict[str, str]:
+        """The types of topics that the settings name, and that the robot's graph therefore cannot list."""
+        return {}
+
     @field_validator("record", "namespace", mode="before")
     @classmethod
     def _as_typed(cls, value: object) -> object:

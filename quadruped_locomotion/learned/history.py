@@ -12,6 +12,7 @@ from athletic.compiled import compiled
 from athletic.errors import UserError
 from athletic.learning.network import Floats, Network
 from athletic.learning.policy_file import PolicyFile
+from athletic.learning.storage import Arrays
 from athletic.vectors import clip, quaternion, roll_pitch_yaw
 from quadruped_locomotion.learned.controller import Reactive
 from quadruped_locomotion.learned.interface import MAX_ANGLE, Interface, coordinates, make_interface, scaled_angle
@@ -29,6 +30,11 @@ MAX_ODOMETRY_AGE = 0.2
 
 def observation_size(joints: int, history: int) -> int:
     return PITCH + 1 + 3 * joints + history * (2 + 2 * joints)
+
+
+def blank_network(joints: int, history: int) -> Arrays:
+    """One that stands still."""
+    return {"layer0.weight": np.zeros((joints, observation_size(joints, history))), "layer0.bias": np.zeros(joints)}
 
 
 @compiled
@@ -88,18 +94,10 @@ class Remembering(Reactive):
     @staticmethod
     def layout(robot: Quadruped) -> dict[str, list[str]]:
         moved = coordinates(robot)
-        body = [
-            "heading error",
-            *(f"{part} {axis}" for part in ("velocity", "spin") for axis in "xyz"),
-            "roll",
-            "pitch",
-        ]
-        targets, rates = [f"{name} target" for name in moved], [f"{name} rate" for name in robot.joints]
-        history = "roll, pitch, angles and targets of each earlier decision"
-        return {
-            "observation": [*body, *(f"{name} angle" for name in moved), *targets, *rates, history],
-            "action": targets,
-        }
+        body = ["heading error", *(f"{part} {axis}" for part in ("velocity", "spin") for axis in "xyz")]
+        angles, targets = ([f"{name} {part}" for name in moved] for part in ("angle", "target"))
+        rest = [*(f"{name} rate" for name in robot.joints), "roll, pitch, angles and targets of each earlier decision"]
+        return {"observation": [*body, "roll", "pitch", *angles, *targets, *rest], "action": targets}
 
     def moved(self, odometry: Estimate) -> None:
         self._odometry = int(odometry.stamp), odometry.velocity.copy()

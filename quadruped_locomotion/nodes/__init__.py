@@ -23,14 +23,19 @@ def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
 
 def preflight(config: "QuadrupedConfig") -> None:
     """Refuse a launch that could only fail."""
+    from quadruped_locomotion.learned.interface import make_interface
     from quadruped_locomotion.learned.policy_files import load_policy
     from quadruped_locomotion.model import load_quadruped
     from quadruped_locomotion.terminal import open_terminal
     from quadruped_locomotion.terrain import build_terrain
 
     require("nav_msgs", "ros")
-    if config.learned:
-        load_policy(config.method, load_quadruped(config), others=["mpc"])
+    if config.in_training:
+        make_interface(load_quadruped(config))
+    elif config.learned:
+        load_policy(config.method, load_quadruped(config), others=["mpc", "learner"])
+    if config.odometry_topic == "ground_truth" and not config.simulated_time:
+        raise UserError("only hardware:=sim has ground_truth; set odometry_topic to odom, or to a motion capture's")
     check_libraries(config)
     build_terrain(config.terrain, config.seed)
     if not config.simulated and config.terrain.kind != "flat":

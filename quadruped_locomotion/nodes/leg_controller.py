@@ -17,6 +17,7 @@ from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes.base import QuadrupedNode
 from quadruped_locomotion.nodes.orders import Orders
 from quadruped_locomotion.nodes.parameters import GaitParameters, describe_setting
+from quadruped_locomotion.nodes.training_link import TrainingLink
 from quadruped_locomotion.settings import GAIN_SETS
 
 
@@ -25,6 +26,8 @@ class LegControllerNode(QuadrupedNode):
 
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
+        # A terminal can block, and must not hold up the legs.
+        self._log = ThreadPoolExecutor(max_workers=1)
         self._controller = self._make_controller()
         self._orders = Orders(self, self._controller)
         GaitParameters(self, self._controller)
@@ -40,13 +43,13 @@ class LegControllerNode(QuadrupedNode):
         self._requests = self.sender("plan_request", self.wire.request)
         self._modes = self.create_publisher(String, "mode", LATCHED)
         self._mode: int | None = None
-        # A terminal can block, and must not hold up the legs.
-        self._log = ThreadPoolExecutor(max_workers=1)
         choice = f"policy: {self.config.method}" if self.config.learned else f"gait: {self.config.gait}"
         self._log.submit(self.say, choice).result()
         self.receive("plan", self.wire.plan, self.wire.read_plan, self._planned)
         self.each_cycle("odom", self.wire.odom, self.wire.read_estimate, self._estimated)
         self.every(0.1, self._greet_planner)
+        self._hindrance = ""
+        self.every(0.5, self._explain_standing)
 
     def descriptor_for(self, setting: str) -> ParameterDescriptor:
         return describe_setting(self.robot, setting) or super().descriptor_for(setting)
@@ -58,6 +61,8 @@ class LegControllerNode(QuadrupedNode):
     def _make_controller(self) -> LegController:
         if not self.config.learned:
             return LegController(self.robot)
+        if self.config.in_training:
+            return TrainingLink(self, lambda: self._orders.armed, self._tell).controller
         policy = load_policy(self.config.method, self.robot)
         if policy.needs_odometry:
             self.follow_odometry(policy.moved)
@@ -67,6 +72,14 @@ class LegControllerNode(QuadrupedNode):
         """Nothing is armed until the planner has answered, if only an empty request."""
         if not self.ready:
             self._requests(self.wire.write_request(Request()))
+
+    def _explain_standing(self) -> None:
+        before, self._hindrance = self._hindrance, getattr(self._controller, "hindrance", "")
+        if self._hindrance not in ("", before):
+            self._tell(f"not walking: {self._hindrance}")
+
+    def _tell(self, text: str) -> None:
+        self._log.submit(self.say, text)
 
     def _planned(self, plan: Plan) -> None:
         self.ready = True

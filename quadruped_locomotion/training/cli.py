@@ -16,8 +16,9 @@ from athletic.cli import (
     print_figures,
     print_json,
 )
-from athletic.errors import require, unknown
+from athletic.errors import UserError, require, unknown
 from athletic.learning.options import (
+    BagOption,
     ClusterOption,
     CrossQOption,
     DeviceOption,
@@ -27,6 +28,7 @@ from athletic.learning.options import (
     StepsOption,
     StrategyOption,
     UntilOption,
+    all_bags,
     require_search,
     require_training,
     spelled_out,
@@ -39,7 +41,7 @@ RobotOption = Annotated[str, typer.Option(help="go2, minitaur, sprawler, or the 
 TaskOption = Annotated[str, typer.Option(help="walk: along +x, at the robot's task.speed.")]
 TerrainOption = Annotated[str | None, typer.Option(help="flat (the default), slope, step, blocks, rough or stairs.")]
 
-app = command_group("Learn to walk, in simulation.")
+app = command_group("Learn to walk.")
 
 
 @app.command("ars", help="Augmented random search, from zero weights.")
@@ -69,12 +71,18 @@ def search(
 
 @app.command()
 def sac(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[NAME:=VALUE]...", help="Launch arguments.")] = None,
     robot: RobotOption = "go2",
     task: TaskOption = "walk",
     terrain: TerrainOption = None,
     steps: StepsOption = None,
     crossq: CrossQOption = None,
     until: Annotated[float | None, typer.Option(help="Stop once the robot walks this fast, in m/s.")] = None,
+    on_robot: Annotated[bool, typer.Option("--on-robot", help="Launch the ROS graph, and train through it.")] = False,
+    learner_only: Annotated[
+        bool, typer.Option("--learner-only", help="Train a robot that is launched elsewhere with controller:=learner.")
+    ] = False,
+    from_bag: BagOption = None,
     params: ParamsOption = None,
     seed: SeedOption = 0,
     out: RunOption = None,
@@ -84,11 +92,18 @@ def sac(
     """Soft actor-critic, with no built-in gait."""
     require_training()
     given = _given(task, params, terrain, steps=steps, crossq=crossq)
-    from quadruped_locomotion.training.sac.in_process import train
-    from quadruped_locomotion.training.sac.request import Request
+    launch = [word for word in words or [] if ":=" in word]
+    bags = all_bags(from_bag, [Path(word) for word in words or [] if word not in launch])
+    if on_robot := on_robot or learner_only:
+        require("rclpy", "ros")
+    elif launch:
+        raise UserError(f"{launch[0]} is a launch argument, which needs --on-robot; settings go in a --params file")
+    from quadruped_locomotion.training.sac.command import train
 
-    options = spelled_out(params, terrain=terrain, steps=steps, crossq=crossq, until=until)
-    print_figures(train(Request(robot, given, seed, out, until, device, options)), as_json)
+    chosen = {"terrain": terrain, "steps": steps, "crossq": crossq, "until": until, "on_robot": on_robot or None}
+    options = [*spelled_out(params, **chosen), *launch, *(word for bag in bags for word in ("--from-bag", bag.name))]
+    asked = {"seed": seed, "out": out, "until": until, "device": device, "options": options, "bags": bags}
+    print_figures(train(robot, given, launch if on_robot else None, learner_only, **asked), as_json)
 
 
 def evaluate(

@@ -5,7 +5,7 @@ all:
   hidden: [128, 128]
   critic_hidden: [128, 128]
   batch: 128
-  crossq: true
+  target_smoothing: 0.02
   learning_rate: 0.002
   final_rate_share: 0.2
   discount: 0.95

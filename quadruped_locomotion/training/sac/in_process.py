@@ -17,7 +17,7 @@ from quadruped_locomotion.training.sac.simulation import SensedWalk, episode
 def train(request: Request) -> dict[str, Any]:
     """Train, or resume, and give the figures to report."""
     settings, random = request.settings, np.random.default_rng([request.seed, 2])
-    makers = [lambda: SensedWalk(copy(request.walk), request.policy(), settings)] * settings.environments
+    makers = [lambda: SensedWalk(copy(request.walk), request.policy(), request.reward)] * settings.environments
     trainer = Trainer(SyncVectorEnv(makers), settings, request.seed, torch_device(request.device))
 
     def speed(arrays: Arrays) -> float:
@@ -25,6 +25,10 @@ def train(request: Request) -> dict[str, Any]:
 
     with request.run() as run:
         trainer.train(
-            run, speed, lambda arrays: PolicyFile(request.info, arrays).write(run.policy), None, request.until
+            run,
+            speed,
+            lambda arrays: PolicyFile(request.info, arrays).write(run.policy),
+            request.recorded,
+            request.until,
         )
         return request.report(run, trainer.best, trainer.step)

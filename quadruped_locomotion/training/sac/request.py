@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.search.trainer import episode_seeds
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun, training_run
 from athletic.paths import dated_folder
-from quadruped_locomotion.learned.history import FORM, Remembering, observation_size
+from quadruped_locomotion.learned.history import FORM, Remembering, blank_network, observation_size
 from quadruped_locomotion.learned.policy_files import describe_policy
 from quadruped_locomotion.training.evaluation import summary
+from quadruped_locomotion.training.sac.recorded import recorded_transitions
+from quadruped_locomotion.training.sac.reward import Reward
 from quadruped_locomotion.training.sac.settings import settings_for
 from quadruped_locomotion.training.sac.simulation import episode
 from quadruped_locomotion.training.search import split
@@ -44,6 +44,7 @@ class Request:
         rest, own = split(self.given)
         self.walk = walk = Walk(self.robot, rest)
         self.settings = settings = settings_for(walk.robot, own, self.on_robot)
+        self.reward = Reward(walk.robot, settings.reward)
         self.period = float(walk.interface.period * settings.hold)
         self.observations = observation_size(walk.actions, settings.history)
         words = ["athletic", "quadruped", "train", "sac", "--robot", Path(self.robot).name, "--seed", self.seed]
@@ -57,6 +58,7 @@ class Request:
             seed=self.seed,
             details=world | {"training": settings.model_dump(mode="json")},
         )
+        self.recorded = recorded_transitions(self.bags, walk.robot, settings) if self.bags else None
         self.folder = self.out or dated_folder(f"sac-{self.info.robot}")
 
     def run(self) -> AbstractContextManager[TrainingRun]:
@@ -67,13 +69,13 @@ class Request:
 
     def policy(self, arrays: Arrays | None = None) -> Remembering:
         """Without `arrays`, one that only observes."""
-        shape = self.walk.actions, self.observations
-        blank: Arrays = {"layer0.weight": np.zeros(shape), "layer0.bias": np.zeros(shape[0])}
-        return Remembering(PolicyFile(self.info, arrays or blank), self.walk.robot)
+        arrays = arrays or blank_network(self.walk.actions, self.settings.history)
+        return Remembering(PolicyFile(self.info, arrays), self.walk.robot)
 
-    def report(self, run: TrainingRun, arrays: Arrays, steps: int) -> dict[str, Any]:
+    def report(self, run: TrainingRun, arrays: Arrays, steps: int, **own: Any) -> dict[str, Any]:
         """The speed, and all that follows it, is the simulator's truth in fresh episodes."""
         figures = {"policy": str(run.policy), "seconds": round(run.seconds, 1), "steps": steps}
         figures["robot_seconds"] = round(steps * self.period, 1)
+        figures |= {"recorded_transitions": len(self.recorded.reward)} if self.recorded else {}
         policy, seeds = self.policy(arrays), episode_seeds(self.seed, REPORTED_EPISODES)
-        return figures | summary([episode(self.walk, policy, seed) for seed in seeds])
+        return figures | own | summary([episode(self.walk, policy, seed) for seed in seeds])

@@ -16,8 +16,7 @@ from quadruped_locomotion.estimator import Estimator, Filter, update_estimate
 from quadruped_locomotion.learned.history import Remembering
 from quadruped_locomotion.learned.interface import Interface
 from quadruped_locomotion.messages import Estimate, Imu, Legs
-from quadruped_locomotion.training.sac.reward import reward
-from quadruped_locomotion.training.sac.settings import WalkingSettings
+from quadruped_locomotion.training.sac.reward import Reward
 from quadruped_locomotion.training.task import Progress, Walk, run_cycle
 
 
@@ -62,9 +61,9 @@ def _period(
 class SensedWalk(gymnasium.Env):
     """`policy` does the observing. `earned` is the episode's return under the task's own reward."""
 
-    def __init__(self, walk: Walk, policy: Remembering, settings: WalkingSettings | None = None) -> None:
-        """Without `settings`, steps give no reward."""
-        self._walk, self._policy, self._settings = walk, policy, settings
+    def __init__(self, walk: Walk, policy: Remembering, reward: Reward | None = None) -> None:
+        """Without `reward`, steps earn nothing."""
+        self._walk, self._policy, self._reward = walk, policy, reward
         self._estimator = Estimator(walk.robot)
         self.observation_space = Box(-np.inf, np.inf, policy.observation.shape)
         self.action_space = Box(-1.0, 1.0, (walk.actions,))
@@ -86,10 +85,8 @@ class SensedWalk(gymnasium.Env):
         while progress.steps < min(first + self._policy.hold, walk.settings.steps) and not progress.fell:
             _period(*parts, action, self._sensors, self._captured_at, velocity)
             self.earned += walk.settle()
-        after, fell, earned = self._observe(False), bool(progress.fell), 0.0
-        if self._settings:
-            velocity /= progress.steps - first
-            earned = reward(self._settings.reward, walk.settings.speed, before, action, after, velocity, fell)
+        after, fell, velocity = self._observe(False), bool(progress.fell), velocity / (progress.steps - first)
+        earned = self._reward(before, action, after, velocity, fell) if self._reward else 0.0
         return after, earned, fell, bool(progress.steps >= walk.settings.steps), {}
 
     def _observe(self, new: bool) -> Floats:
