@@ -33,7 +33,7 @@ def preflight(config: "QuadrupedConfig") -> None:
     if config.in_training:
         make_interface(load_quadruped(config))
     elif config.learned:
-        load_policy(config.method, load_quadruped(config), others=["mpc", "learner"])
+        load_policy(config.method, load_quadruped(config), others=["mpc"])
     if config.odometry_topic == "ground_truth" and not config.simulated_time:
         raise UserError("only hardware:=sim has ground_truth; set odometry_topic to odom, or to a motion capture's")
     check_libraries(config)
