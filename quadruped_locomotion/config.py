@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from athletic.errors import UserError, unknown
 from athletic.settings import merge, validate
 from hardware_interface.settings import HardwareSettings
+from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.model import Quadruped, load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
 
@@ -32,6 +33,8 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     stand: bool
     walk: bool
     """Whether a learned policy walks as soon as the robot stands, until `cmd_vel` says otherwise."""
+    exploration: float = Field(default=0.0, ge=0, le=1)
+    """The noise that `model-based` adds to its plans, on the scale of the actions, for recordings to learn from."""
 
     @property
     def learned(self) -> bool:
@@ -40,6 +43,10 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     @property
     def in_training(self) -> bool:
         return self.method.lower() == LEARNER
+
+    @property
+    def plans_by_model(self) -> bool:
+        return self.learned and not self.in_training and load_policy(self.method, load_quadruped(self)).needs_planner
 
     @property
     def also_recorded(self) -> dict[str, str]:

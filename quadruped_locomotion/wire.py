@@ -62,6 +62,10 @@ class Wire:
         stamp, x = self.odom.decode(payload)
         return Estimate(stamp=stamp, position=x[:3], orientation=x[3:7], velocity=x[10:13], angular_velocity=x[13:16])
 
+    def greeting(self) -> bytes:
+        """A request that only asks whether the planner is there."""
+        return self.write_request(Request())
+
     def write_request(self, request: Request) -> bytes:
         table = np.zeros((1 + HORIZON, 3, len(self._columns)))
         now, steps = table[0], table[1:]

@@ -20,8 +20,6 @@ from quadruped_locomotion.settings import QuadrupedSettings
 
 SETTLING_TIME = 0.5
 """[s] of standing before each walk, since a policy has only learnt to start from rest."""
-FADE_TIME = 1.0
-"""[s] over which the actions shrink to nothing when the robot stops."""
 
 
 class Reactive(Learned):
@@ -41,6 +39,9 @@ class Reactive(Learned):
 
 class PolicyController(LegController):
     """Any forward velocity makes it walk straight ahead, at the speed that it has learnt."""
+
+    fade_time = 1.0
+    """[s] over which the actions shrink to nothing when the robot stops."""
 
     def __init__(self, robot: Quadruped, policy: Reactive, walk: bool = False) -> None:
         """With `walk`, it sets off once it first stands, and goes on until it is told anything else."""
@@ -93,10 +94,14 @@ class PolicyController(LegController):
     def set_foothold(self, leg: int, point: ArrayLike, swing_height: float | None = None) -> None:
         raise UserError("a learned policy takes no footholds")
 
+    def _goes(self, told: bool) -> bool:
+        """Whether to walk. `told` says whether `wanted_velocity` is in force."""
+        return told and self.state.wanted_velocity[0] > 0
+
     def _pace(self, legs: Legs, estimate: Estimate, dt: float) -> None:
         """Start, go on or fade out. A stop, once begun, is carried through."""
         state = self.state
-        wanted = state.wants_up and state.time < state.wanted_until and state.wanted_velocity[0] > 0
+        wanted = self._goes(bool(state.wants_up and state.time < state.wanted_until))
         self.hindrance = self._policy.hindrance(int(legs.stamp)) if wanted else ""
         wanted = wanted and not self.hindrance
         if not state.stepping:
@@ -105,7 +110,7 @@ class PolicyController(LegController):
             self._set_off(estimate)
         self._stopping |= not wanted
         if self._stopping:
-            self._share -= dt / FADE_TIME
+            self._share -= dt / self.fade_time
             if self._share <= 0:
                 state.stepping, self._still_since = False, state.time
         # Half a cycle's grace, or jitter in the stamps would put decisions off by a whole one.

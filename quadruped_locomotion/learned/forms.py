@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, NamedTuple
 
+from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.model import Quadruped
@@ -33,6 +34,11 @@ FORMS = {
         "quadruped_locomotion.training.sac.simulation:episode",
         ("sac",),
     ),
+    "dynamics model": Form(
+        "quadruped_locomotion.model_based.policy:ModelBased",
+        "quadruped_locomotion.training.model_episode:episode",
+        ("model-based",),
+    ),
 }
 
 
@@ -40,6 +46,8 @@ class Learned(ABC):
     """A policy that is ready to run. It is pickled to reach a cluster."""
 
     needs_odometry = False
+    needs_planner = False
+    """Whether the node `model_planner` must run."""
 
     def __init__(self, file: PolicyFile, robot: Quadruped) -> None:
         """The file's description has been checked. A subclass raises `UserError` if the arrays do not fit."""
@@ -53,6 +61,10 @@ class Learned(ABC):
     @abstractmethod
     def controller(self, robot: Quadruped, walk: bool) -> "LegController":
         """What runs in the `leg_controller` node. With `walk`, it sets off unasked."""
+
+    def steer(self, speed: float, turn: float) -> None:
+        """Walk so in `evaluate`, in m/s and rad/s, and not as the task says."""
+        raise UserError(f"--speed and --turn are for model-based; {self.info.method:.60} walks only as it has learnt")
 
     def moved(self, odometry: Estimate) -> None:  # noqa: B027
         """If it `needs_odometry`, this gets each message of `odometry_topic`."""

@@ -14,8 +14,8 @@ from athletic.learning.network import Floats, Network
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.vectors import clip, quaternion, roll_pitch_yaw
-from quadruped_locomotion.learned.controller import Reactive
 from quadruped_locomotion.learned.interface import MAX_ANGLE, Interface, coordinates, make_interface, scaled_angle
+from quadruped_locomotion.learned.odometry import Tracked
 from quadruped_locomotion.messages import Estimate, Legs
 from quadruped_locomotion.model import Quadruped
 
@@ -24,8 +24,6 @@ HEADING, VELOCITY, SPIN, ROLL, PITCH = 0, 1, 4, 7, 8
 """Places in an observation. After `PITCH` come the joints' angles, their targets and their rates, and the history."""
 ANGLE_UNIT, SPEED_UNIT, SPIN_UNIT, RATE_UNIT = 0.5, 1.0, 2.0, 10.0
 """The rad, m/s and rad/s that are observed as 1. Joint angles and targets are on the scale of the actions."""
-MAX_ODOMETRY_AGE = 0.2
-"""[s]"""
 
 
 def observation_size(joints: int, history: int) -> int:
@@ -70,14 +68,13 @@ def remember(
         observation[i] = observation[ROLL + (i - past) % kept]
 
 
-class Remembering(Reactive):
+class Remembering(Tracked):
     """The network's first outputs are the actions before a tanh. Any others are for exploring."""
 
     def __init__(self, file: PolicyFile, robot: Quadruped) -> None:
         super().__init__(file, robot)
         self.network, self._joints = Network.from_arrays(file.arrays), len(robot.joints)
-        self.needs_odometry = robot.settings.odometry_topic != "odom"
-        self._topic, joints = robot.settings.odometry_topic, self._joints
+        joints = self._joints
         inputs, *_, outputs = self.network.sizes
         past = inputs - observation_size(joints, 0)
         if past < 0 or past % (2 + 2 * joints) or outputs not in (joints, 2 * joints):
@@ -89,7 +86,6 @@ class Remembering(Reactive):
             raise UserError(f"the policy cannot decide {file.info.rate:g} times a second")
         self.observation = np.zeros(inputs, np.float32)
         self._action, self._turn = np.zeros(joints), -1
-        self._odometry: tuple[int, Array] = -(2**62), np.zeros(3)
 
     @staticmethod
     def layout(robot: Quadruped) -> dict[str, list[str]]:
@@ -99,14 +95,6 @@ class Remembering(Reactive):
         rest = [*(f"{name} rate" for name in robot.joints), "roll, pitch, angles and targets of each earlier decision"]
         return {"observation": [*body, "roll", "pitch", *angles, *targets, *rest], "action": targets}
 
-    def moved(self, odometry: Estimate) -> None:
-        self._odometry = int(odometry.stamp), odometry.velocity.copy()
-
-    def hindrance(self, stamp: int) -> str:
-        if self.needs_odometry and abs(stamp - self._odometry[0]) > MAX_ODOMETRY_AGE * 1e9:
-            return f"{self._topic} has no Odometry with a stamp within {MAX_ODOMETRY_AGE:g} s of the robot's"
-        return ""
-
     def decide(self, interface: Interface, legs: Legs, estimate: Estimate, heading: float, number: int) -> Array:
         if not number or number // self.hold != self._turn:
             self._turn = number // self.hold
@@ -115,8 +103,7 @@ class Remembering(Reactive):
         return self._action
 
     def observe(self, interface: Interface, legs: Legs, estimate: Estimate, heading: float, new: bool) -> None:
-        velocity = self._odometry[1] if self.needs_odometry else estimate.velocity
-        remember(self.observation, interface, legs, estimate, velocity, heading, new)
+        remember(self.observation, interface, legs, estimate, self.velocity(estimate), heading, new)
 
     def _act(self, stamp: int, new: bool) -> Array:
         return self.best_action()

@@ -10,7 +10,7 @@ import numpy as np
 
 from athletic.arrays import Array
 from athletic.learning.network import Floats
-from quadruped_locomotion.learned.history import MAX_ODOMETRY_AGE
+from quadruped_locomotion.learned.odometry import MAX_ODOMETRY_AGE
 
 _KEPT_SAMPLES = 20_000
 _SHARES = (np.arange(10) + 0.5) / 10

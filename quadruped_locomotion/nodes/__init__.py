@@ -34,6 +34,8 @@ def preflight(config: "QuadrupedConfig") -> None:
         make_interface(load_quadruped(config))
     elif config.learned:
         load_policy(config.method, load_quadruped(config), others=["mpc"])
+    if config.exploration and not config.plans_by_model:
+        raise UserError("exploration:= is for a policy made by athletic quadruped train model-based")
     if config.odometry_topic == "ground_truth" and not config.simulated_time:
         raise UserError("only hardware:=sim has ground_truth; set odometry_topic to odom, or to a motion capture's")
     check_libraries(config)

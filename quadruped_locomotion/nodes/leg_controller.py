@@ -1,6 +1,7 @@
 """The sensors, `odom` and `plan` to `joint_commands`, `plan_request` and `mode`."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from rcl_interfaces.msg import ParameterDescriptor
@@ -13,6 +14,7 @@ from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.messages import PLAN_DELAY, Estimate, Legs, Plan, Request
+from quadruped_locomotion.model_based.controller import ModelController
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes.base import QuadrupedNode
 from quadruped_locomotion.nodes.orders import Orders
@@ -31,7 +33,9 @@ class LegControllerNode(QuadrupedNode):
         self._controller = self._make_controller()
         self._orders = Orders(self, self._controller)
         GaitParameters(self, self._controller)
-        self.ready = self.config.learned
+        self._link: Any = self._controller.wire if isinstance(self._controller, ModelController) else self.wire
+        """Packs the requests and the plans of whichever planner runs."""
+        self.ready = self.config.learned and self._link is self.wire
         self._to_stand = self.config.stand
         self._lockstep = self.config.clock == "lockstep"
         self._cycles_to_plan = 0
@@ -40,12 +44,12 @@ class LegControllerNode(QuadrupedNode):
         self._held: tuple[str, Legs, Estimate] | None = None
 
         self._commands = self.joint_publisher("joint_commands", "command")
-        self._requests = self.sender("plan_request", self.wire.request)
+        self._requests = self.sender("plan_request", self._link.request)
         self._modes = self.create_publisher(String, "mode", LATCHED)
         self._mode: int | None = None
         choice = f"policy: {self.config.method}" if self.config.learned else f"gait: {self.config.gait}"
         self._log.submit(self.say, choice).result()
-        self.receive("plan", self.wire.plan, self.wire.read_plan, self._planned)
+        self.receive("plan", self._link.plan, self._link.read_plan, self._planned)
         self.each_cycle("odom", self.wire.odom, self.wire.read_estimate, self._estimated)
         self.every(0.1, self._greet_planner)
         self._hindrance = ""
@@ -71,7 +75,7 @@ class LegControllerNode(QuadrupedNode):
     def _greet_planner(self) -> None:
         """Nothing is armed until the planner has answered, if only an empty request."""
         if not self.ready:
-            self._requests(self.wire.write_request(Request()))
+            self._requests(self._link.greeting())
 
     def _explain_standing(self) -> None:
         before, self._hindrance = self._hindrance, getattr(self._controller, "hindrance", "")
@@ -114,7 +118,7 @@ class LegControllerNode(QuadrupedNode):
         if request is not None:
             self._unsent = request
         if self._unsent is not None and not self._cycles_to_plan:
-            self._requests(self.wire.write_request(self._unsent))
+            self._requests(self._link.write_request(self._unsent))
             self._unsent, self._cycles_to_plan = None, PLAN_DELAY if self._lockstep else 0
         if (mode := controller.mode) != self._mode:
             self._announce(mode)

@@ -34,6 +34,8 @@ _STEPS = {
     "left": (0, 0, 0.25),
     "right": (0, 0, -0.25),
 }
+_LEARNED_LIMITS = (1.0, 0.0, 1.0)
+"""A learned policy has no gait to give them, and keeps to its own."""
 _SERVICES = {"u": "stand_up", "l": "lie_down", "x": "emergency_stop", "r": "reset", "h": "home", "m": "arm"}
 
 
@@ -54,7 +56,7 @@ class PilotNode(QuadrupedNode):
         if key in _STEPS and self.mode != "active":
             self.say("the robot is not standing; u stands it up")
         elif key in _STEPS:
-            limits = np.array(self.config.gaits[self.gait].max_velocity)
+            limits = np.array(_LEARNED_LIMITS if self.config.learned else self.config.gaits[self.gait].max_velocity)
             self.velocity = (self.velocity + _STEPS[key]).clip(-limits, limits).round(6) + 0.0
             self.say(self.describe())
         elif key == "g":

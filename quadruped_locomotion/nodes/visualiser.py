@@ -26,6 +26,8 @@ class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
         wire, self._count = self.wire, len(self.robot.joints)
         self._estimate, self._request, self._plan = Estimate(orientation=(1, 0, 0, 0)), Request(), Plan()
         self.receive("odom", wire.odom, wire.read_estimate, lambda got: setattr(self, "_estimate", got))
+        if self.config.learned:
+            return
         self.receive("plan_request", wire.request, wire.read_request, lambda got: setattr(self, "_request", got))
         self.receive("plan", wire.plan, wire.read_plan, lambda got: setattr(self, "_plan", got))
 

@@ -24,6 +24,7 @@ from athletic.learning.options import (
     DeviceOption,
     EpisodesOption,
     FormOption,
+    MoreBags,
     RunOption,
     StepsOption,
     StrategyOption,
@@ -106,12 +107,39 @@ def sac(
     print_figures(train(robot, given, launch if on_robot else None, learner_only, **asked), as_json)
 
 
+@app.command("model-based")
+def model_based(
+    more_bags: MoreBags = None,
+    robot: RobotOption = "go2",
+    task: TaskOption = "walk",
+    terrain: TerrainOption = None,
+    seconds: Annotated[float | None, typer.Option(help="Of the robot's time: 135, or 0 for a blank model.")] = None,
+    from_bag: BagOption = None,
+    params: ParamsOption = None,
+    seed: SeedOption = 0,
+    out: RunOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """A neural model of the dynamics, through which a sampling planner walks."""
+    require_training()
+    given, bags = _given(task, params, terrain, seconds=seconds), all_bags(from_bag, more_bags)
+    if bags and (seconds is not None or terrain):
+        raise UserError("--seconds and --terrain are for training in simulation, and --from-bag simulates nothing")
+    from quadruped_locomotion.training.model_based import make_trainer, train
+
+    options = spelled_out(params, terrain=terrain, seconds=seconds)
+    options += [word for bag in bags for word in ("--from-bag", bag.name)]
+    print_figures(train(make_trainer(robot, given, seed, options), out, bags), as_json)
+
+
 def evaluate(
     policy: Annotated[str, typer.Option(help="A shipped policy, such as ars; a file; or a training's folder.")],
     robot: RobotOption = "go2",
     task: TaskOption = "walk",
     terrain: TerrainOption = None,
     episodes: Annotated[int, typer.Option(min=1, max=1_000_000)] = 100,
+    speed: Annotated[float | None, typer.Option(help="For model-based: forward, in m/s. Default: the task's.")] = None,
+    turn: Annotated[float | None, typer.Option(help="For model-based: to the left, in rad/s.")] = None,
     params: ParamsOption = None,
     seed: SeedOption = 0,
     cluster: ClusterOption = None,
@@ -127,7 +155,10 @@ def evaluate(
     from quadruped_locomotion.training.task import Walk
 
     walk = Walk(robot, split(given)[0])
-    print_figures(evaluation.evaluate(walk, load_policy(policy, walk.robot), episodes, seed, cluster), as_json)
+    loaded = load_policy(policy, walk.robot)
+    if speed is not None or turn is not None:
+        loaded.steer(walk.settings.speed if speed is None else speed, turn or 0.0)
+    print_figures(evaluation.evaluate(walk, loaded, episodes, seed, cluster), as_json)
 
 
 def compare(

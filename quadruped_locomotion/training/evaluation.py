@@ -37,4 +37,4 @@ def summary(episodes: Sequence[Episode]) -> dict[str, Any]:
         "mean_return": means["return"],
         "mean_speed": means["speed"],
         "falls": round(means["fell"] * len(episodes)),
-    }
+    } | ({"mean_turn": means["turn"]} if "turn" in means else {})

@@ -134,6 +134,10 @@ class Walk:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Walk, self._recipe
 
+    def variant(self, changes: Mapping[str, Any]) -> "Walk":
+        """The same task with some settings changed."""
+        return Walk(self._recipe[0], merge(self._recipe[1] or {}, changes))
+
     def begin(self, random: np.random.Generator) -> None:
         """Start an episode, whose terrain, first pose and noise are drawn from `random`."""
         robot = self.robot

@@ -10,8 +10,9 @@ from athletic.errors import UserError
 from athletic.learning.off_policy.replay import Transitions
 from athletic.recording.storage import Integers
 from athletic.vectors import roll_pitch_yaw
-from quadruped_locomotion.learned.history import MAX_ODOMETRY_AGE, observation_size, remember
+from quadruped_locomotion.learned.history import observation_size, remember
 from quadruped_locomotion.learned.interface import make_interface, scaled_angle
+from quadruped_locomotion.learned.odometry import MAX_ODOMETRY_AGE
 from quadruped_locomotion.learned.steps import Event, Joiner, Step
 from quadruped_locomotion.messages import Estimate, Legs
 from quadruped_locomotion.model import Quadruped

@@ -6,56 +6,14 @@ import gymnasium
 import numpy as np
 from gymnasium.spaces import Box
 
-from athletic.arrays import Array
-from athletic.compiled import compiled
 from athletic.learning.network import Floats
 from athletic.learning.search.rollouts import Episode
-from athletic.vectors import inverse, put, quaternion, rotate, vector
-from hardware_interface.mujoco_backend import Plant
-from quadruped_locomotion.estimator import Estimator, Filter, update_estimate
+from quadruped_locomotion.estimator import Estimator
 from quadruped_locomotion.learned.history import Remembering
-from quadruped_locomotion.learned.interface import Interface
 from quadruped_locomotion.messages import Estimate, Imu, Legs
 from quadruped_locomotion.training.sac.reward import Reward
-from quadruped_locomotion.training.task import Progress, Walk, run_cycle
-
-
-@compiled
-def _sense(plant: Plant, estimator: Filter, legs: Legs, imu: Imu) -> None:
-    bench, per_leg = plant.bench, plant.joints.shape[1] // 4
-    legs.stamp = bench.stamp
-    for j in range(4 * per_leg):
-        slot = j // per_leg * 3 + j % per_leg
-        legs.position[slot], legs.velocity[slot] = plant.joints[0, j], plant.joints[1, j]
-    for i in range(4):
-        legs.foot_force[i], imu.orientation[i] = plant.foot_force[i], bench.orientation[i]
-    put(imu.angular_velocity, vector(bench.angular_velocity))
-    put(imu.acceleration, vector(bench.acceleration))
-    update_estimate(estimator, legs, imu)
-
-
-@compiled
-def _period(
-    plant: Plant,
-    random: np.random.Generator,
-    interface: Interface,
-    progress: Progress,
-    action: Array,
-    sensors: tuple[Filter, Legs, Imu, Estimate],
-    captured_at: int,
-    mean: Array,
-) -> None:
-    """Add the odometry's mean velocity to `mean`. Motion capture gives the truth, in the cycle `captured_at`."""
-    estimator, legs, imu, capture = sensors
-    for cycle in range(progress.cycles):
-        run_cycle(plant, random, interface, progress, action)
-        _sense(plant, estimator, legs, imu)
-        if cycle == captured_at:
-            put(capture.velocity, rotate(inverse(quaternion(plant.qpos[3:])), vector(plant.qvel)))
-        for axis in range(3):
-            mean[axis] += estimator.estimate.velocity[axis] / progress.cycles if captured_at < 0 else 0.0
-    for axis in range(3):
-        mean[axis] += capture.velocity[axis]
+from quadruped_locomotion.training.sensing import read_sensors, run_period
+from quadruped_locomotion.training.task import Walk
 
 
 class SensedWalk(gymnasium.Env):
@@ -75,7 +33,7 @@ class SensedWalk(gymnasium.Env):
         self._estimator.reset()
         self._sensors = self._estimator.state, Legs(), Imu(), Estimate()
         self._captured_at = int(self.np_random.integers(walk.progress.cycles)) if self._policy.needs_odometry else -1
-        _sense(walk.arena.plant, *self._sensors[:3])
+        read_sensors(walk.arena.plant, *self._sensors[:3])
         return self._observe(True), {}
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
@@ -83,7 +41,7 @@ class SensedWalk(gymnasium.Env):
         before, progress, first = self._policy.observation.copy(), walk.progress, walk.progress.steps
         parts = walk.arena.plant, walk.arena.random, walk.interface, progress
         while progress.steps < min(first + self._policy.hold, walk.settings.steps) and not progress.fell:
-            _period(*parts, action, self._sensors, self._captured_at, velocity)
+            run_period(*parts, action, self._sensors, self._captured_at, velocity)
             self.earned += walk.settle()
         after, fell, velocity = self._observe(False), bool(progress.fell), velocity / (progress.steps - first)
         earned = self._reward(before, action, after, velocity, fell) if self._reward else 0.0

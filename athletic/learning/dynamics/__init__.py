@@ -1,0 +1,1 @@
+"""Neural models of dynamics. `model` runs without torch."""

@@ -1,0 +1,40 @@
+"""`plan_request` to `plan`, through a learned model."""
+
+import time
+
+from athletic.realtime import Histogram
+from athletic.ros.part import Run
+from quadruped_locomotion.config import QuadrupedConfig
+from quadruped_locomotion.learned.policy_files import load_policy
+from quadruped_locomotion.model_based.messages import Request
+from quadruped_locomotion.model_based.policy import ModelBased
+from quadruped_locomotion.model_based.wire import PlanWire
+from quadruped_locomotion.nodes.base import QuadrupedNode
+
+
+class ModelPlannerNode(QuadrupedNode):
+    """Answers every request: with actions that are NaN, if it has no plan."""
+
+    def __init__(self, run: Run[QuadrupedConfig]) -> None:
+        super().__init__(run)
+        policy = load_policy(self.config.method, self.robot)
+        assert isinstance(policy, ModelBased)
+        self._planner = policy.planner(self.config.seed, self.config.exploration)
+        self._greeter = policy.planner(self.config.seed)
+        self._link, self._times, self._plans = PlanWire(self.robot, policy.model.history), Histogram(), 0
+        self._publish = self.sender("plan", self._link.plan)
+        self.receive("plan_request", self._link.request, self._link.read_request, self._requested)
+
+    def close(self) -> None:
+        if self._plans:
+            median, tail = self._times.percentiles()
+            self.say(f"{self._plans} plans: median {median} us, 99th percentile {tail} us")
+        super().close()
+
+    def _requested(self, request: Request) -> None:
+        # Greetings have a planner of their own, so that a run does not depend on how many there were.
+        began, planner = time.monotonic_ns(), self._planner if request.stamp else self._greeter
+        self._publish(self._link.write_plan(planner.plan(request)))
+        if request.stamp:
+            self._plans += 1
+            self._times.add(time.monotonic_ns() - began)
