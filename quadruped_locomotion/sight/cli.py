@@ -21,7 +21,7 @@ from athletic.learning.options import (
 )
 from quadruped_locomotion.sight import TASKS
 
-LevelOption = Annotated[str | None, typer.Option(help="Of a task that needs sight: standard, hard, or mixed: either, by chance.")]
+LevelOption = Annotated[str | None, typer.Option(help="For sight: standard, hard, or mixed (either, by chance).")]
 
 
 def train(

@@ -44,12 +44,13 @@ def _stretch(
     frames: deque[tuple[str, Depth, Estimate, Array]], policy: SightPolicy
 ) -> Iterator[tuple[Estimate, Array]]:
     """Show the policy the images up to the next break, and give the state once in each period."""
-    due = last = frames[0][2].stamp
+    due, last, period = frames[0][2].stamp, frames[0][2].stamp, round(PERIOD * 1e9)
     while frames and frames[0][2].stamp - last < BREAK:
         camera, image, estimate, joints = frames.popleft()
         policy.see(camera, image, estimate, joints)
-        if (last := estimate.stamp) >= due:
-            due = max(due + round(PERIOD * 1e9), last)
+        last = estimate.stamp
+        if last >= due - period // 2 and not (frames and frames[0][2].stamp == last):
+            due = max(due + period, last)
             yield estimate, joints
 
 

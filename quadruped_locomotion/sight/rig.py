@@ -42,7 +42,6 @@ class Timing(Record):
     cycles: int
     """In a period."""
     pictured_at: int
-    obeys: bool
     gives_footholds: bool
 
 
@@ -59,10 +58,11 @@ def _run_period(
     images: tuple[Depth, Depth],
     timing: Timing,
     decision: Decision,
+    obeys: bool,
     senses: Senses,
 ) -> None:
     for cycle in range(timing.cycles):
-        if cycle == PLAN_DELAY and timing.obeys:
+        if cycle == PLAN_DELAY and obeys:
             obey(w, decision, timing.gives_footholds)
         close_loop(plant, random, f, w, mpc, wires)
         if cycle == timing.pictured_at:
@@ -116,11 +116,11 @@ class Rig:
             self._timing,
         )
         for _ in range(SETTLING):
-            self.advance(Decision())
-        self._timing.obeys = True
+            self.advance(None)
 
-    def advance(self, decision: Decision) -> None:
-        """Run for one `PERIOD`. The decision reaches the leg controller as late as a plan does."""
-        _run_period(*self._parts, decision, self._senses)  # type: ignore[call-arg, arg-type]
+    def advance(self, decision: Decision | None) -> None:
+        """Run for one `PERIOD`. The decision, if there is one, reaches the leg controller as late as a plan does."""
+        given = (Decision(), False) if decision is None else (decision, True)
+        _run_period(*self._parts, *given, self._senses)  # type: ignore[call-arg, arg-type]
         if not np.isfinite(self.simulation.backend.plant.qpos[2]):
             raise UserError("the simulation diverged; lower the gains or raise the armature")

@@ -58,7 +58,7 @@ class Crossing:
         for camera, image in self.rig.images.items():
             policy.see(camera, image, *self.rig.pictured)
 
-    def step(self, decision: Decision) -> float:
+    def step(self, decision: Decision | None) -> float:
         """Carry out a decision. Its reward is the progress in m, less the cost of footfalls near an edge."""
         self.rig.advance(decision)
         reward, self.failed, self.crossed = self._judge()

@@ -35,14 +35,18 @@ from athletic.learning.options import (
     spelled_out,
 )
 from athletic.paths import dated_folder, refuse_existing
+from quadruped_locomotion import sight
+from quadruped_locomotion.sight import cli as sight_cli
 
 TASKS = ("walk",)
 
 RobotOption = Annotated[str, typer.Option(help="go2, minitaur, sprawler, or the YAML file of another quadruped.")]
 TaskOption = Annotated[str, typer.Option(help="walk: along +x, at the robot's task.speed.")]
+AnyTaskOption = Annotated[str, typer.Option(help=f"walk; or by sight: {', '.join(sight.TASKS)}.")]
 TerrainOption = Annotated[str | None, typer.Option(help="flat (the default), slope, step, blocks, rough or stairs.")]
 
 app = command_group("Learn to walk.")
+app.command("pi-ars")(sight_cli.train)
 
 
 @app.command("ars", help="Augmented random search, from zero weights.")
@@ -50,8 +54,9 @@ app = command_group("Learn to walk.")
 def search(
     context: typer.Context,
     robot: RobotOption = "go2",
-    task: TaskOption = "walk",
+    task: AnyTaskOption = "walk",
     terrain: TerrainOption = None,
+    level: sight_cli.LevelOption = None,
     strategy: StrategyOption = None,
     form: FormOption = None,
     episodes: EpisodesOption = None,
@@ -62,6 +67,11 @@ def search(
     cluster: ClusterOption = None,
     as_json: JsonFlag = False,
 ) -> None:
+    if sight_cli.needs_sight(task, level, terrain=terrain, strategy=strategy):
+        sight_cli.train(
+            context, task, level, robot, form, episodes, until, None, None, params, seed, out, cluster, as_json
+        )
+        return
     require_search(cluster)
     given = _given(task, params, terrain, strategy=strategy, form=form, episodes=episodes)
     from quadruped_locomotion.training.search import train
@@ -133,10 +143,11 @@ def model_based(
 
 
 def evaluate(
-    policy: Annotated[str, typer.Option(help="A shipped policy, such as ars; a file; or a training's folder.")],
+    policy: Annotated[str, typer.Option(help="A shipped policy, such as ars; blind; a file; or a training's folder.")],
     robot: RobotOption = "go2",
-    task: TaskOption = "walk",
+    task: AnyTaskOption = "walk",
     terrain: TerrainOption = None,
+    level: sight_cli.LevelOption = None,
     episodes: Annotated[int, typer.Option(min=1, max=1_000_000)] = 100,
     speed: Annotated[float | None, typer.Option(help="For model-based: forward, in m/s. Default: the task's.")] = None,
     turn: Annotated[float | None, typer.Option(help="For model-based: to the left, in rad/s.")] = None,
@@ -146,6 +157,9 @@ def evaluate(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a learned policy in simulation."""
+    if sight_cli.needs_sight(task, level, terrain=terrain, speed=speed, turn=turn):
+        print_figures(sight_cli.evaluate(policy, robot, task, level, episodes, params, seed, cluster), as_json)
+        return
     given = _given(task, params, terrain)
     if cluster is not None:
         require("ray", "cluster")
@@ -208,8 +222,10 @@ def compare(
 
 def _given(task: str, params: list[Path] | None, terrain: str | None, **training: Any) -> dict[str, Any]:
     """The settings that the files and options give, once the task is known to exist and to be installed."""
+    if task.lower() in sight.TASKS:
+        raise UserError(f"the task {task} needs sight; it is for train pi-ars, train ars and evaluate")
     if task.lower() not in TASKS:
-        raise unknown("task", task, TASKS)
+        raise unknown("task", task, [*TASKS, *sight.TASKS])
     for module in ("mujoco", "pinocchio"):
         require(module, "quadruped")
     own = {name: value for name, value in training.items() if value is not None}
