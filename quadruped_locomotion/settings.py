@@ -86,9 +86,11 @@ class ControllerSettings(Settings):
 
 
 class TerrainSettings(Settings):
-    kind: Literal["flat", "slope", "rough", "stairs", "step", "blocks", "stones", "piles", "platforms"] = "flat"
-    level: Literal["standard", "hard", "mixed"] = Field("standard", description="of stones, piles and platforms")
-    course: float = Field(5.0, ge=0.5, le=100, description="m along x, of the same three")
+    kind: Literal[
+        "flat", "slope", "rough", "stairs", "step", "blocks", "stones", "piles", "platforms", "navigation"
+    ] = "flat"
+    level: Literal["standard", "hard", "mixed"] = Field("standard", description="of the last four kinds")
+    course: float = Field(5.0, ge=0.5, le=100, description="m along x, of stones, piles and platforms")
     length: float = Field(12.0, ge=-10_000, le=10_000, description="m along x; if negative, it lies behind the robot")
     width: float = Field(3.0, ge=1, le=20, description="m")
     slope: float = Field(15.0, gt=0, le=45, description="degrees")

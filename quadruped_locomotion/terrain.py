@@ -9,6 +9,7 @@ import numpy as np
 from athletic.errors import UserError
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.courses import COURSES, build_course
+from quadruped_locomotion.rooms import ROOM, build_room
 from quadruped_locomotion.settings import TerrainSettings
 
 START = (0.8, 1.1)
@@ -27,6 +28,8 @@ def build_terrain(settings: TerrainSettings, seed: int) -> list[Box]:
     """The seed sets where the course begins, and the tiles and blocks. Slopes and stairs go up, down, up and so on."""
     if settings.kind == "flat":
         return []
+    if settings.kind == ROOM:
+        return build_room(settings.level, seed)
     random = np.random.default_rng([seed, 1])
     if settings.kind in COURSES:
         return build_course(settings.kind, settings.level, settings.course, random)

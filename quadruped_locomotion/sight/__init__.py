@@ -1,6 +1,7 @@
 """Walking by sight: a learned policy reads two depth cameras, and gives footholds and a velocity to the MPC."""
 
 TASKS = dict.fromkeys(("stones", "piles", "platforms"), f"{__name__}.task:Crossing")
+TASKS["navigation"] = f"{__name__}.navigation.task:Navigation"
 """Each one's class, named so that only the one in use is imported."""
 
 
@@ -11,3 +12,4 @@ def register() -> None:
         gymnasium.register(
             f"athletic/Go2{kind.title()}-v0", f"{__name__}.environment:CrossingEnv", kwargs={"kind": kind}
         )
+    gymnasium.register("athletic/Go2Navigation-v0", f"{__name__}.navigation.environment:NavigationEnv")

@@ -1,6 +1,6 @@
 """The heights of the ground around the robot, gathered from depth images. Ground that has moved away fades out."""
 
-from math import floor, nan
+from math import floor, isnan, nan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,31 +56,40 @@ def recentre(memory: Memory, position: Vector) -> None:
 
 
 @compiled
-def remember(
-    memory: Memory, lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics
-) -> None:
-    """Take in an image, given the root link's pose and the legs' when it was taken."""
-    recentre(memory, position)
+def points_seen(lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics) -> Array:
+    """(height, width, 3), given the root link's pose and the legs'. It is NaN at a hole, and on a leg."""
     origin, facing = optical_pose(lens, position, attitude)
-    right, down, ahead = (
-        rotate(facing, (1.0, 0.0, 0.0)),
-        rotate(facing, (0.0, 1.0, 0.0)),
-        rotate(facing, (0.0, 0.0, 1.0)),
-    )
+    right, down, ahead = _axes(facing)
     bones, (height, width) = np.empty((4, 3, 3)), image.shape
     for leg in range(4):
         for joint in range(3):
             point = vector(legs.origins[leg, joint + 1] if joint < 2 else legs.feet[leg])
             put(bones[leg, joint], rotate(inverse(facing), sub(add(position, rotate(attitude, point)), origin)))
-    seen = np.empty((height, width))
+    seen = np.empty((height, width, 3))
     for row in range(height):
         for column in range(width):
-            depth, seen[row, column] = image[row, column], nan
+            depth = image[row, column]
             point = scale(ray(lens, row, column), depth)
             if lens.camera.near < depth < lens.camera.far and not _on_a_leg(bones, point):
                 point = along(along(along(origin, right, point[0]), down, point[1]), ahead, point[2])
-                seen[row, column] = point[2]
-                _propose(memory, point)
+            else:
+                point = nan, nan, nan
+            seen[row, column, 0], seen[row, column, 1], seen[row, column, 2] = point
+    return seen
+
+
+@compiled
+def remember(
+    memory: Memory, lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics
+) -> None:
+    """Take in an image, given the root link's pose and the legs' when it was taken."""
+    recentre(memory, position)
+    (origin, facing), (height, width) = optical_pose(lens, position, attitude), image.shape
+    (right, down, ahead), seen = _axes(facing), points_seen(lens, image, position, attitude, legs)
+    for row in range(height):
+        for column in range(width):
+            if not isnan(seen[row, column, 2]):
+                _propose(memory, (seen[row, column, 0], seen[row, column, 1], seen[row, column, 2]))
     for row in range(ROWS):
         for column in range(COLUMNS):
             if memory.support[row, column] < FORGOTTEN:
@@ -92,11 +101,16 @@ def remember(
             v = lens.centre[1] + lens.focal[1] * dot(offset, down) * nearness + 0.5
             if nearness > 0 and 0 <= u < width and 0 <= v < height:
                 # A hole tells nothing, and nor does something higher that hides the cell.
-                rise = seen[int(v), int(u)] - top
+                rise = seen[int(v), int(u), 2] - top
                 if rise < LEVEL:
                     found = rise > -LEVEL
                     memory.support[row, column] += RATE * (found - memory.support[row, column])
                     memory.heights[row, column] += RATE * rise * found
+
+
+@compiled
+def _axes(facing: Quaternion) -> tuple[Vector, Vector, Vector]:
+    return rotate(facing, (1.0, 0.0, 0.0)), rotate(facing, (0.0, 1.0, 0.0)), rotate(facing, (0.0, 0.0, 1.0))
 
 
 @compiled

@@ -25,6 +25,8 @@ class SightPolicy:
     """Call `see` with each image, and `decide` every `PERIOD`. Joints are the 12 angles, as in `Legs.position`."""
 
     form: ClassVar[str]
+    navigates: ClassVar[bool] = False
+    """Whether it walks to a goal, and gives no footholds."""
     layout: ClassVar[dict[str, list[str]]]
     """What its policy file calls the parts of an `observation` and of an `action`."""
     actions: ClassVar[int]
@@ -108,7 +110,7 @@ def _look(stride: Stride, memory: Memory, lens: Lens, image: Depth, estimate: Es
 
 
 class ImagesPolicy(SightPolicy):
-    form, actions = "images", whole_images.ACTIONS
+    form, actions, state_size = "images", whole_images.ACTIONS, whole_images.STATE
     layout: ClassVar = {"observation": [*CAMERAS, "state"], "action": ["front legs", "rear legs", "velocity"]}
 
     @staticmethod
@@ -118,7 +120,7 @@ class ImagesPolicy(SightPolicy):
     def reset(self) -> None:
         super().reset()
         ends = np.cumsum([np.prod(camera.shape) for camera in self.cameras.values()])
-        self.observations = int(ends[-1]) + whole_images.STATE
+        self.observations = int(ends[-1]) + self.state_size
         self.observation, self.action = np.zeros(self.observations, np.float32), np.zeros(self.actions)
         self._pixels = dict(zip(CAMERAS, np.split(self.observation, ends), strict=False))
 
@@ -141,6 +143,3 @@ class ImagesPolicy(SightPolicy):
         self.observe(estimate, joints, phases)
         whole_images.choose_action(self.agent, self.observation, self.action)
         whole_images.carry_out(self.stride, self.action, go)
-
-
-FORMS: dict[str, type[SightPolicy]] = {form.form: form for form in (MemoryPolicy, ImagesPolicy)}

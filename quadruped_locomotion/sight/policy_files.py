@@ -11,9 +11,13 @@ from athletic.paths import config_file
 from quadruped_locomotion.learned.policy_files import check_mechanism
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.sight.interface import PERIOD
-from quadruped_locomotion.sight.policy import FORMS, SightPolicy
+from quadruped_locomotion.sight.navigation.policy import ImagesNavigator, MemoryNavigator
+from quadruped_locomotion.sight.policy import ImagesPolicy, MemoryPolicy, SightPolicy
 
 SHIPPED = "pi-ars"
+FORMS: dict[str, type[SightPolicy]] = {
+    form.form: form for form in (MemoryPolicy, ImagesPolicy, MemoryNavigator, ImagesNavigator)
+}
 
 
 def make_policy(form: str, robot: Quadruped) -> SightPolicy:

@@ -1,6 +1,6 @@
 """One episode's simulated robot, with its estimator, MPC and cameras, as a policy that sees meets it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import mujoco
@@ -53,6 +53,7 @@ def _run_period(
     w: Walker,
     mpc: Mpc,
     wires: Wiring,
+    peaks: Array,
     scene: Scene,
     lenses: tuple[Lens, Lens],
     images: tuple[Depth, Depth],
@@ -65,6 +66,8 @@ def _run_period(
         if cycle == PLAN_DELAY and obeys:
             obey(w, decision, timing.gives_footholds)
         close_loop(plant, random, f, w, mpc, wires)
+        for i in range(len(peaks)):
+            peaks[i] = max(peaks[i], plant.sensordata[i])
         if cycle == timing.pictured_at:
             for camera in range(2):
                 photograph(scene, lenses[camera], random, images[camera])
@@ -80,11 +83,16 @@ def _run_period(
 class Rig:
     """`images`, `pictured` and `state` are the arguments of a policy's `see` and `decide`, and change in place.
 
-    `simulation` holds the truth.
+    `simulation` holds the truth, and `peaks` the highest reading of each of its sensors in any cycle so far.
     """
 
     def __init__(
-        self, robot: Quadruped, boxes: Sequence[Box], random: np.random.Generator, gives_footholds: bool = True
+        self,
+        robot: Quadruped,
+        boxes: Sequence[Box],
+        random: np.random.Generator,
+        gives_footholds: bool = True,
+        finish: Callable[[mujoco.MjSpec], None] = lambda spec: None,
     ) -> None:
         """The robot stands near the origin. Its mass, friction, pose and latency are drawn as `variation` says."""
         settings, variation = robot.settings, robot.settings.variation
@@ -93,6 +101,7 @@ class Rig:
         def weigh(spec: mujoco.MjSpec) -> None:
             for link in spec.bodies:
                 link.mass, link.fullinertia = heavier * link.mass, heavier * link.fullinertia
+            finish(spec)
 
         own = settings.model_copy(update={"simulation": settings.simulation.model_copy(update={"friction": friction})})
         mechanism, seed = replace(robot.mechanism, finish=weigh), int(random.integers(2**63))
@@ -108,9 +117,10 @@ class Rig:
         self.state = senses.estimate, senses.joints, senses.phases
         self.pictured = senses.pictured_estimate, senses.pictured_joints
         self.images = {name: np.zeros(settings.cameras[name].shape, np.float32) for name in CAMERAS}
+        self.peaks = np.zeros(backend.model.nsensordata)
         self._parts = (
             *(backend.plant, backend.random, simulation.estimator.state, simulation.controller.state),
-            *(simulation.planner.state, simulation.wires, make_scene(backend.model, backend.data)),
+            *(simulation.planner.state, simulation.wires, self.peaks, make_scene(backend.model, backend.data)),
             tuple(make_lens(settings.cameras[name]) for name in CAMERAS),
             tuple(self.images.values()),
             self._timing,

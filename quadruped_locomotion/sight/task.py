@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from athletic.errors import UserError
 from athletic.learning.predictive.task import Job, Rollout
 from athletic.settings import merge
 from quadruped_locomotion.courses import BRINK
@@ -25,6 +26,8 @@ TIME_LIMIT, FULL_COURSE = 20.0, 5.0
 
 
 class Crossing:
+    navigates = False
+
     def __init__(
         self, kind: str, robot: str = "go2", given: Mapping[str, Any] | None = None, form: str = "memory"
     ) -> None:
@@ -32,11 +35,13 @@ class Crossing:
         self._recipe = kind, str(Path(robot).absolute()) if Path(robot).is_file() else robot, given, form
         self.robot = load_quadruped(load_settings(robot, merge(given or {}, {"terrain": {"kind": kind}})))
         settings, self.policy = self.robot.settings, make_policy(form, self.robot)
+        if self.policy.navigates != self.navigates:
+            raise UserError(f"a policy of the form {form} cannot do the task {kind}")
         self.observations, self.actions = self.policy.observations, self.policy.actions
         self._limit = round(TIME_LIMIT / PERIOD * (BRINK + settings.terrain.course) / (BRINK + FULL_COURSE))
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Crossing, self._recipe
+        return type(self), self._recipe
 
     def head_size(self, code: int) -> int:
         return self.policy.head_size(code)

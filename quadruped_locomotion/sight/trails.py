@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from math import nan
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from athletic.learning.predictive.task import Trail
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight.interface import follow
 from quadruped_locomotion.sight.memory import Memory, cell
+from quadruped_locomotion.sight.navigation.policy import MemoryNavigator
+from quadruped_locomotion.sight.navigation.trails import corridor_trail, watch_corridors
 from quadruped_locomotion.sight.policy import ImagesPolicy, MemoryPolicy, SightPolicy
 from quadruped_locomotion.sight.referee import Score
 from quadruped_locomotion.sight.scoring import PATCH, read_patch
 
-REWARD_SCALE = 20.0
-"""Brings a period's reward to about unit size."""
+REWARD_SCALE, WORST = 20.0, -4.0
+"""These bring a period's reward to about unit size, even with a collision."""
 SPAN = 0.6
 """A footfall's reward runs from this to its negative, which a code's unit can reach."""
 WAIT = 5
@@ -36,7 +39,8 @@ class Scribe:
         """After each period."""
         policy = self._policy
         assert isinstance(policy, ImagesPolicy)
-        self._rows.append((policy.observation.copy(), policy.action.copy(), REWARD_SCALE * reward, not over))
+        reward = max(REWARD_SCALE * reward, WORST)
+        self._rows.append((policy.observation.copy(), policy.action.copy(), reward, not over))
 
     def trail(self) -> Trail | None:
         return _join(self._rows)
@@ -90,6 +94,23 @@ class FootfallScribe(Scribe):
         return _join(rows)
 
 
+class CorridorScribe(Scribe):
+    """For navigating by memory: the corridors that were chosen, and the risks that followed."""
+
+    def __init__(self, policy: SightPolicy, score: Any) -> None:
+        assert isinstance(policy, MemoryNavigator)
+        self._navigator, self._tally = policy, score
+        self._notes: list[tuple[np.ndarray, Array, float]] = []
+
+    def note(self, reward: float, over: bool) -> None:
+        self._notes.append((self._navigator.observation.copy(), self._navigator.action.copy(), self._tally["risk"]))
+
+    def trail(self) -> Trail | None:
+        return corridor_trail(*map(list, zip(*self._notes, strict=True))) if self._notes else None
+
+    watch = staticmethod(watch_corridors)
+
+
 def _patch(memory: Memory, i: int, j: int, leg: int, footprint: float) -> np.ndarray:
     patch = np.empty(PATCH, np.float32)
     read_patch(memory, i, j, leg, footprint, patch)
@@ -100,4 +121,9 @@ def _join(rows: Sequence[Row]) -> Trail | None:
     return Trail(*map(np.array, zip(*rows, strict=True))) if rows else None
 
 
-SCRIBES: dict[str, type[Scribe]] = {"images": Scribe, "memory": FootfallScribe}
+SCRIBES: dict[str, type[Scribe]] = {
+    "images": Scribe,
+    "memory": FootfallScribe,
+    "navigation-images": Scribe,
+    "navigation-memory": CorridorScribe,
+}

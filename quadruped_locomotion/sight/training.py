@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from athletic.errors import UserError
 from athletic.learning.predictive import training
 from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
@@ -25,7 +26,7 @@ from quadruped_locomotion.training.evaluation import run_episodes
 from quadruped_locomotion.training.search import split
 
 BLIND = "blind"
-_COUNTED = {"fell": "falls", "dropped": "dropped_feet"}
+_COUNTED = {"fell": "falls", "dropped": "dropped_feet", "collided": "collisions"}
 
 
 def prepare(method: str, name: str, robot: str, given: Mapping[str, Any]) -> tuple[Crossing, PredictiveSettings]:
@@ -74,7 +75,9 @@ def evaluate(
         work = make(world).walk_blind
     else:
         loaded = load_policy(policy, load_quadruped(load_settings(robot, world)), name, [BLIND])
-        work = partial(_episode, make(world, loaded.form), loaded.agent)
+        if (task := make(world, loaded.form)).policy.form != loaded.form:
+            raise UserError(f"a policy of the form {loaded.form} cannot do the task {name}")
+        work = partial(_episode, task, loaded.agent)
     return summary(run_episodes(work, episode_seeds(seed, count), cluster))
 
 

@@ -11,9 +11,22 @@ forms:
   images:
     hidden: [64]
     code: 16
+  navigation-memory:
+    hidden: [16]
+    code: 4
+    anchor_weight: 1.0
+    judge_every: 300
+    judged: 40
+    ars: {encoder_noise: 0.05}
+  navigation-images:
+    hidden: [64]
+    code: 16
 
 # The form that is shipped, the courses that it trains on, and what differs from its settings above.
 tasks:
+  navigation:
+    terrain: {level: hard}
+    training: {form: memory, memory: {episodes: 1200}}
   stones:
     terrain: {level: mixed, course: 2.5}
     training: {form: memory, memory: {episodes: 500}}

@@ -1,0 +1,63 @@
+"""What every form of a navigating policy keeps track of: where the goal is, and how to head somewhere."""
+
+from math import atan2, cos, hypot, pi
+
+from athletic.arrays import Array
+from athletic.compiled import compiled
+from athletic.records import Record, floats
+from athletic.vectors import Vector, clip, put, quaternion, roll_pitch_yaw
+from quadruped_locomotion.messages import Estimate
+from quadruped_locomotion.sight.interface import HEADING_GAIN
+
+ARRIVAL = 0.15
+"""[m] from the goal, by the estimate, at which the robot stops."""
+CRUISE = 0.5
+"""[m/s] at which a policy of zeros walks."""
+LIMITS, BACKWARDS = (0.8, 0.3, 1.2), 0.2
+"""Of the velocity: forward and sideways in m/s and turning in rad/s; and backwards, where no camera looks."""
+
+
+class Route(Record):
+    """In odom. Angles are in rad from its x axis."""
+
+    underway: bool
+    arrived: bool
+    goal: Array = floats(2)
+    position: Array = floats(2)
+    yaw: float
+    bearing: float
+    distance: float
+    """These two are of the goal."""
+    direction: float
+    """In which the robot last chose to go."""
+
+
+@compiled
+def wrap(angle: float) -> float:
+    return (angle + pi) % (2 * pi) - pi
+
+
+@compiled
+def locate(route: Route, estimate: Estimate) -> None:
+    x, y = route.goal[0] - estimate.position[0], route.goal[1] - estimate.position[1]
+    put(route.position, (estimate.position[0], estimate.position[1]))
+    route.yaw = roll_pitch_yaw(quaternion(estimate.orientation))[2]
+    route.bearing, route.distance = atan2(y, x), hypot(x, y)
+    if route.underway and route.distance < ARRIVAL:
+        route.underway, route.arrived = False, True
+
+
+@compiled
+def straight(route: Route) -> Vector:
+    """The velocity that turns to the goal and walks at it."""
+    error = wrap(route.bearing - route.yaw)
+    return CRUISE * max(cos(error), 0.0) ** 2, 0.0, HEADING_GAIN * error
+
+
+@compiled
+def command(route: Route, wanted: Vector, go: bool, velocity: Array) -> None:
+    """Write a velocity that is within the limits, and slow enough to stop at the goal."""
+    put(velocity, (0.0, 0.0, 0.0))
+    if go and route.underway:
+        velocity[0] = clip(wanted[0], -BACKWARDS, min(LIMITS[0], 0.1 + route.distance))
+        velocity[1], velocity[2] = clip(wanted[1], -LIMITS[1], LIMITS[1]), clip(wanted[2], -LIMITS[2], LIMITS[2])
