@@ -29,8 +29,7 @@ def build_room(level: str, seed: int) -> list[Box]:
     footprints: list[Array] = []
     while len(footprints) < count:
         footprints = _scatter(count, _goal(seed), random)
-    heights = random.uniform(*HEIGHTS, count).tolist()
-    return [*_walls(), *(_upright(*footprint, height) for footprint, height in zip(footprints, heights, strict=True))]
+    return [*_walls(), *(_upright(centre, size, random.uniform(*HEIGHTS)) for centre, size in footprints)]
 
 
 def goal_of(settings: TerrainSettings, seed: int) -> tuple[float, float]:

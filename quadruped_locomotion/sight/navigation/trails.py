@@ -11,7 +11,7 @@ from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight.navigation.obstacles import nearby
 from quadruped_locomotion.sight.navigation.policy import MemoryNavigator
 from quadruped_locomotion.sight.navigation.route import locate
-from quadruped_locomotion.sight.navigation.steering import LANES, REACH, LENGTH, read_corridor
+from quadruped_locomotion.sight.navigation.steering import LANES, LENGTH, REACH, read_corridor
 from quadruped_locomotion.sight.policy import SightPolicy
 
 EVERY = 4
