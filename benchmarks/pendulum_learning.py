@@ -21,13 +21,17 @@ ATHLETIC = Path(sys.executable).with_name("athletic")
 
 
 def pendulum(*words: object) -> dict:
+    return athletic("pendulum", *words)
+
+
+def athletic(*words: object) -> dict:
     """What the command prints, with its wall time, its processor time and the memory of its largest process."""
     began = time.monotonic()
-    with subprocess.Popen([ATHLETIC, "pendulum", *map(str, words), "--json"], stdout=subprocess.PIPE) as command:
+    with subprocess.Popen([ATHLETIC, *map(str, words), "--json"], stdout=subprocess.PIPE) as command:
         printed = command.stdout.read()
         _, status, usage = os.wait4(command.pid, 0)
     if status:
-        sys.exit(f"athletic pendulum {words[0]} failed")
+        sys.exit(f"athletic {words[0]} {words[1]} failed")
     spent = {"wall": time.monotonic() - began, "cpu": usage.ru_utime + usage.ru_stime, "MB": usage.ru_maxrss / 1000}
     return json.loads(printed) | spent
 
