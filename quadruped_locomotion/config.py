@@ -1,19 +1,24 @@
 """Everything that describes one launch of a quadruped: the robot's settings, and the hardware node's."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from athletic.errors import UserError, unknown
+from athletic.learning.policy_file import PolicyFile, own_policy
 from athletic.settings import merge, validate
 from hardware_interface.settings import HardwareSettings
-from quadruped_locomotion.learned.policy_files import load_policy
+from quadruped_locomotion.learned.policy_files import SHIPPED, load_policy
 from quadruped_locomotion.model import Quadruped, load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
+from quadruped_locomotion.sight import TASKS
+from quadruped_locomotion.sight.settings import SightSettings
 
-MPC, LEARNER = "mpc", "learner"
+MPC, LEARNER, SEEING = "mpc", "learner", "pi-ars"
 SPEED_MARGIN = 1.5
 """The speed that trips, over the motor's own limit: a fast swing nearly reaches that, and a landing passes it."""
 POSITION_MARGIN = 0.2
@@ -31,6 +36,11 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     viewer: bool = False
     keyboard: bool = False
     stand: bool
+    sees: bool
+    """Whether `method` is a policy that guides the MPC by sight."""
+    depth: bool
+    """Whether the depth cameras are recorded, and in a simulation published."""
+    sight: SightSettings
     walk: bool
     """Whether a learned policy walks as soon as the robot stands, until `cmd_vel` says otherwise."""
     exploration: float = Field(default=0.0, ge=0, le=1)
@@ -38,7 +48,8 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
 
     @property
     def learned(self) -> bool:
-        return self.method.lower() != MPC
+        """Whether a policy, and not the MPC, moves the joints."""
+        return self.method.lower() != MPC and not self.sees
 
     @property
     def in_training(self) -> bool:
@@ -50,7 +61,10 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
 
     @property
     def also_recorded(self) -> dict[str, str]:
-        return {self.odometry_topic: "nav_msgs/msg/Odometry"}
+        topics = {self.odometry_topic: "nav_msgs/msg/Odometry"}
+        for images, infos in map(self.sight.topics, ("front", "belly") if self.depth else ()):
+            topics |= {images: "sensor_msgs/msg/Image", infos: "sensor_msgs/msg/CameraInfo"}
+        return topics
 
     @property
     def period(self) -> float:
@@ -60,7 +74,13 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
     def _check_safety(self) -> "QuadrupedConfig":
         if self.safety.stop != "damp_until_reset":
             raise ValueError("safety.stop must be damp_until_reset: with its motors off a quadruped drops")
-        if self.walk and not self.learned:
+        if self.depth and self.hardware == "emulated":
+            raise ValueError("an emulated Go2 has no cameras; use hardware:=sim")
+        if self.depth and not self.cameras.keys() >= {"front", "belly"}:
+            raise ValueError("depth images need cameras.front and cameras.belly in the robot's settings")
+        if self.sees and not self.depth:
+            raise ValueError("a policy that sees needs depth:=true")
+        if self.walk and self.method.lower() == MPC:
             raise ValueError("walk is for a learned policy; the MPC walks as cmd_vel says")
         for section in ("sensors", "can", "ros2_control"):
             if getattr(self, section) != HardwareSettings.model_fields[section].default:
@@ -75,7 +95,9 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     """Complete and check settings such as `{"robot": "mastiff", "terrain": {"kind": "stairs"}}`."""
     given = {key.lower(): value for key, value in (given or {}).items() if key.lower() != "training"}
     values = merge({"joints": {}}, read_robot(str(given.get("robot", "go2")), given))
-    learned = str(values.get("method", MPC)).lower() != MPC
+    method = str(values.get("method", MPC))
+    sees = _sees(method)
+    learned = method.lower() != MPC and not sees
     if learned:
         values = merge(LEARNING_DEFAULTS, values)
     own = {key: value for key, value in values.items() if key.lower() in QuadrupedSettings.model_fields}
@@ -92,9 +114,22 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     height = robot.settings.controller.body_height or float(robot.body.height + robot.body.foot_radius)
     stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
     keys = any(str(values.get(name)).lower() == "true" for name in ("keyboard", "viewer"))
-    by_itself = {"stand": stand, "walk": stand and learned and not keys}
-    values = merge(by_itself, _limits(robot), values, {"controller": {"body_height": height}})
+    by_itself: dict[str, Any] = {"stand": stand, "walk": stand and (learned or sees) and not keys, "depth": sees}
+    kind = robot.settings.terrain.kind
+    by_itself["sight"] = {"task": kind} if kind in TASKS else {}
+    values = merge(by_itself, _limits(robot), values, {"controller": {"body_height": height}, "sees": sees})
     return validate(QuadrupedConfig, values)
+
+
+def _sees(method: str) -> bool:
+    """A file that cannot be read is left for the launch's own check of the policy to report."""
+    if method.lower() in (MPC, LEARNER, SEEING, *SHIPPED):
+        return method.lower() == SEEING
+    from quadruped_locomotion.sight.policy import FORMS
+
+    with suppress(UserError):
+        return PolicyFile.read(own_policy(method, ()) or Path()).info.form in FORMS
+    return False
 
 
 def _limits(robot: Quadruped) -> dict[str, Any]:

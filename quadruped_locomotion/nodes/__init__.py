@@ -9,6 +9,7 @@ from athletic.errors import UserError, require
 from hardware_interface.connect import check_libraries
 
 if TYPE_CHECKING:
+    from athletic.ros.part import Part, Run
     from quadruped_locomotion.config import QuadrupedConfig
 
 
@@ -19,6 +20,16 @@ def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
     from quadruped_locomotion import config
 
     return config.configure(given)
+
+
+def leg_controller(run: "Run[QuadrupedConfig]") -> "Part":
+    if run.settings.sees:
+        from quadruped_locomotion.nodes.guided_legs import GuidedLegsNode
+
+        return GuidedLegsNode(run)
+    from quadruped_locomotion.nodes.leg_controller import LegControllerNode
+
+    return LegControllerNode(run)
 
 
 def preflight(config: "QuadrupedConfig") -> None:
@@ -33,7 +44,11 @@ def preflight(config: "QuadrupedConfig") -> None:
     if config.in_training:
         make_interface(load_quadruped(config))
     elif config.learned:
-        load_policy(config.method, load_quadruped(config), others=["mpc"])
+        load_policy(config.method, load_quadruped(config), others=["mpc", "pi-ars"])
+    elif config.sees:
+        from quadruped_locomotion.sight import policy_files
+
+        policy_files.load_policy(config.method, load_quadruped(config), config.sight.task)
     if config.exploration and not config.plans_by_model:
         raise UserError("exploration:= is for a policy made by athletic quadruped train model-based")
     if config.odometry_topic == "ground_truth" and not config.simulated_time:

@@ -22,6 +22,11 @@ class QuadrupedHardware(HardwareNode, QuadrupedNode):
         self._foot_forces = self.sender("foot_forces", self.wire.foot_forces)
         self._truth = self.sender("ground_truth", self.wire.ground_truth) if self.config.simulated_time else None
         self._truth_due = 0
+        self._cameras = None
+        if self.config.simulated_time and self.config.depth:
+            from quadruped_locomotion.nodes.cameras import CameraPublisher
+
+            self._cameras = CameraPublisher(self, self._world)
         if self.config.simulated_time:
             self.create_service(Trigger, "set_upright", self._set_upright)
 
@@ -45,6 +50,8 @@ class QuadrupedHardware(HardwareNode, QuadrupedNode):
             self.wire.imu.encode(stamp, np.concatenate((imu.orientation, imu.angular_velocity, imu.acceleration)))
         )
         self._foot_forces(self.wire.foot_forces.encode(stamp, forces))
+        if self._cameras:
+            self._cameras.measured(stamp, self._running)
         if self._truth and stamp >= self._truth_due:
             self._truth_due = stamp + _TRUTH_PERIOD
             self._truth(self.wire.write_truth(stamp, *true_motion(self._world)))

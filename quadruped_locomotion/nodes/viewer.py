@@ -9,11 +9,12 @@ from typing import Any
 import glfw
 import mujoco
 import mujoco.viewer
-import numpy as np
 
+from athletic.recording.topics import STANDBY
+from athletic.ros.joint_messages import Sample
 from athletic.ros.node import NEWEST_ONLY
 from athletic.ros.part import Run
-from hardware_interface.mujoco_world import build_model
+from hardware_interface.mujoco_world import build_model, set_swaying
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.nodes.pilot import HELP, PilotNode
 from quadruped_locomotion.terrain import build_terrain
@@ -28,7 +29,8 @@ class ViewerNode(PilotNode):
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
         config = self.config
-        self._model = build_model(self.robot.mechanism, config.simulation, build_terrain(config.terrain, config.seed))
+        self._boxes, self._began, self._time = build_terrain(config.terrain, config.seed), 0, 0.0
+        self._model = build_model(self.robot.mechanism, config.simulation, self._boxes)
         self._data = mujoco.MjData(self._model)
         self._mechanism, self._angles = self.robot.mechanism, self.robot.body.folded[self.slots]
         self._pose = self._data.qpos.copy()
@@ -41,9 +43,7 @@ class ViewerNode(PilotNode):
         topic = "ground_truth" if config.simulated_time else "odom"
         layout = getattr(self.wire, topic)
         self.receive(topic, layout, layout.decode, lambda got: self._pose.put(range(7), got[1][:7]))
-        self.joint_subscription(
-            "joint_states", "state", lambda got: np.copyto(self._angles, got.values[: len(self.slots)])
-        )
+        self.joint_subscription("joint_states", "state", self._measured)
         self.every(1 / _FRAME_RATE, self._draw)
 
     def close(self) -> None:
@@ -53,6 +53,12 @@ class ViewerNode(PilotNode):
         for thread in self._threads:
             thread.join(5)
         super().close()
+
+    def _measured(self, joints: Sample) -> None:
+        """Platforms start afresh when the robot is first armed."""
+        self._angles[:] = joints.values[: len(self.slots)]
+        self._began = self._began or joints.stamp * (joints.label != STANDBY)
+        self._time = (joints.stamp - self._began) / 1e9
 
     def _open(self) -> None:
         """Not in the constructor: the threads that exist by then are moved to the control nodes' core."""
@@ -86,6 +92,7 @@ class ViewerNode(PilotNode):
             # The viewer has its own use for most letters.
             window.opt.flags[:], window.user_scn.flags[:] = self._flags
             self._data.qpos[:] = self._pose
+            set_swaying(self._model, self._data, self._boxes, self._time)
             self._mechanism.pose(self._model, self._data.qpos, self._angles)
             mujoco.mj_kinematics(self._model, self._data)
             mujoco.mj_comPos(self._model, self._data)

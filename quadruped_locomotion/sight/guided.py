@@ -1,0 +1,56 @@
+"""A leg controller that takes its velocity and its footholds from a policy that sees."""
+
+from math import inf
+
+from numpy.typing import ArrayLike
+
+from athletic.errors import UserError
+from quadruped_locomotion.controller import LegController
+from quadruped_locomotion.messages import Command, Estimate, Legs, Request
+from quadruped_locomotion.model import Quadruped
+from quadruped_locomotion.modes import Mode
+from quadruped_locomotion.settings import QuadrupedSettings
+from quadruped_locomotion.sight.interface import PERIOD, Decision
+
+PATIENCE = 3 * PERIOD
+"""[s] for which a decision holds, from the measurement behind it."""
+
+
+class GuidedController(LegController):
+    """Without a fresh decision it stops, and puts each foot back where it stood: the only ground known to be there."""
+
+    def __init__(self, robot: Quadruped) -> None:
+        self._valid_until, self._takes_footholds = -inf, True
+        super().__init__(robot)
+
+    def follow(self, stamp: int, decision: Decision, with_footholds: bool) -> None:
+        """Take the decision on the measurement with this stamp. One that is late changes nothing."""
+        age = (self.state.command.stamp - stamp) * 1e-9
+        if not 0 <= age < PATIENCE:
+            return
+        for leg in range(4 * with_footholds):
+            super().set_foothold(leg, decision.footholds[leg], decision.swing_heights[leg])
+        forward, left, turn = decision.velocity
+        super().set_velocity(forward, left, turn, hold=(PATIENCE - age) * decision.velocity.any())
+        self._valid_until, self._takes_footholds = self.state.time + PATIENCE - age, with_footholds
+
+    def update(self, legs: Legs, estimate: Estimate) -> tuple[Command | None, Request | None]:
+        state = self.state
+        if self._takes_footholds and state.time > self._valid_until and self.mode == Mode.ACTIVE:
+            unplanned = (state.swinging == 0) | (state.given == 0)
+            state.given_footholds[unplanned] = state.footprints[unplanned] - (0, 0, state.body.foot_radius)
+            state.given_heights[unplanned], state.given[:] = state.settings.swing_height, True
+        return super().update(legs, estimate)
+
+    def set_velocity(self, forward: float, left: float, turn: float, hold: float | None = None) -> None:
+        """`cmd_vel` is for the policy."""
+
+    def retune(self, settings: QuadrupedSettings) -> None:
+        if any(getattr(settings, name) != getattr(self._settings, name) for name in ("controller", "gaits", "gait")):
+            raise UserError("a policy that sees keeps the gait that it was trained with")
+
+    def set_body_pose(self, height: float, roll: float = 0.0, pitch: float = 0.0) -> None:
+        raise UserError("a policy that sees keeps the body pose that it was trained with")
+
+    def set_foothold(self, leg: int, point: ArrayLike, swing_height: float | None = None) -> None:
+        raise UserError("the policy chooses the footholds")

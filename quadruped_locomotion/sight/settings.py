@@ -1,0 +1,25 @@
+"""The settings of a launch that uses depth cameras."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from athletic.settings import Settings
+
+Topic = Annotated[str, Field(pattern=r"^/?([A-Za-z_]\w*/)*[A-Za-z_]\w*$")]
+
+
+class SightSettings(Settings):
+    task: Literal["stones", "piles", "platforms", "navigation"] = "stones"
+    """Whose shipped policy `controller:=pi-ars` means. In simulation it follows the terrain."""
+    front: Topic = "front_camera/depth/image_raw"
+    belly: Topic = "belly_camera/depth/image_raw"
+    """These two are where the policy listens. The simulator always publishes on the defaults."""
+    timeout: float = Field(0.25, ge=0.1, le=1, description="s, the greatest age of an image")
+    latency: float = Field(0.02, ge=0, le=0.04, description="s from a simulated image to the decision that uses it")
+
+    def topics(self, camera: str) -> tuple[str, str]:
+        """Those of the images, and of the `CameraInfo` that ROS keeps beside them."""
+        images: str = getattr(self, camera)
+        folder, slash, _ = images.rpartition("/")
+        return images, f"{folder}{slash}camera_info"
