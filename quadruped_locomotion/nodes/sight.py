@@ -44,7 +44,7 @@ class SightNode(QuadrupedNode):
             self._guide.set_off(np.array(goal_of(config.terrain, config.seed)))
         self._lockstep, length = config.clock == "lockstep", round(config.sight.timeout / config.period)
         self._odometry: deque[tuple[int, bytes]] = deque(maxlen=length)
-        self._joints: deque[Sample] = deque(maxlen=length)
+        self._angles: deque[Sample] = deque(maxlen=length)
         self._images: dict[str, bytes] = {}
         self._infos: dict[str, bytes] = {}
         self._phases: Sample | None = None
@@ -89,7 +89,7 @@ class SightNode(QuadrupedNode):
         self._answer()
 
     def _measured(self, joints: Sample) -> None:
-        self._joints.append(joints)
+        self._angles.append(joints)
         self._answer()
 
     def _asked(self, phases: Sample) -> None:
@@ -99,9 +99,9 @@ class SightNode(QuadrupedNode):
     def _answer(self) -> None:
         """Once the measurements behind the phases have come too, and in lock-step the images."""
         phases, guide = self._phases, self._guide
-        if not (phases and self._odometry and self._joints):
+        if not (phases and self._odometry and self._angles):
             return
-        if min(self._odometry[-1][0], self._joints[-1].stamp) < phases.stamp:
+        if min(self._odometry[-1][0], self._angles[-1].stamp) < phases.stamp:
             return
         fresh = [stamp_of(image) > phases.stamp - NANOSECONDS for image in self._images.values()]
         if self._lockstep and phases.label != STANDBY and sum(fresh) < len(CAMERAS):
@@ -126,7 +126,7 @@ class SightNode(QuadrupedNode):
         if camera not in self._infos or not (payload := self._images.pop(camera, None)):
             return
         if not (state := self._state_at(stamp := stamp_of(payload))):
-            age = (self._joints[-1].stamp - stamp) / 1e9
+            age = (self._angles[-1].stamp - stamp) / 1e9
             raise ValueError(f"no odometry is kept for a stamp that is {age:.3f} s old; are the clocks in step?")
         image, info = deserialize_message(payload, Image), deserialize_message(self._infos[camera], CameraInfo)
         if (image.width, image.height) != (info.width, info.height):
@@ -137,14 +137,14 @@ class SightNode(QuadrupedNode):
 
     def _state_at(self, stamp: int) -> tuple[Estimate, Array] | None:
         (moved, payload), joints = (
-            min(kept, key=lambda one: abs(one[0] - stamp)) for kept in (self._odometry, self._joints)
+            min(kept, key=lambda one: abs(one[0] - stamp)) for kept in (self._odometry, self._angles)
         )
         if max(abs(moved - stamp), abs(joints.stamp - stamp)) > _NEAR:
             return None
         return self.wire.read_estimate(payload), joints.values[:12]
 
     def _say_what_is_missing(self) -> None:
-        for camera in sorted(self._unheard) if len(self._joints) == self._joints.maxlen else ():
+        for camera in sorted(self._unheard) if len(self._angles) == self._angles.maxlen else ():
             self.say(f"waiting for {' and '.join(self.config.sight.topics(camera))}")
 
 
