@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from athletic.arrays import Array
-from athletic.compiled import compiled
-from athletic.vectors import along, put, quaternion, rotate, vector
-from hardware_interface.camera import Camera, Depth, Lens, make_lens, optical_pose, ray
+from hardware_interface.camera import Camera, Depth, make_lens
 
 ENCODINGS = {"16UC1": ("u2", 0.001), "mono16": ("u2", 0.001), "32FC1": ("f4", 1.0)}
 """Each one's type, and its unit in m."""
@@ -43,16 +40,3 @@ def resample(image: Depth, matrix: Sequence[float], camera: Camera) -> Depth:
     )
     inside = np.outer((rows >= 0) & (rows < image.shape[0]), (columns >= 0) & (columns < image.shape[1]))
     return image[np.ix_(rows % image.shape[0], columns % image.shape[1])] * inside
-
-
-@compiled
-def depth_points(lens: Lens, image: Depth, position: Array, orientation: Array) -> Array:
-    """(n, 3): the pixels within the camera's range, in the frame in which the root link has this pose."""
-    origin, facing = optical_pose(lens, vector(position), quaternion(orientation))
-    points, count = np.empty((image.size, 3)), 0
-    for row in range(image.shape[0]):
-        for column in range(image.shape[1]):
-            if lens.camera.near < image[row, column] < lens.camera.far:
-                put(points[count], along(origin, rotate(facing, ray(lens, row, column)), image[row, column]))
-                count += 1
-    return points[:count]

@@ -125,7 +125,7 @@ def _sees(method: str) -> bool:
     """A file that cannot be read is left for the launch's own check of the policy to report."""
     if method.lower() in (MPC, LEARNER, SEEING, *SHIPPED):
         return method.lower() == SEEING
-    from quadruped_locomotion.sight.policy import FORMS
+    from quadruped_locomotion.sight.policy_files import FORMS
 
     with suppress(UserError):
         return PolicyFile.read(own_policy(method, ()) or Path()).info.form in FORMS

@@ -44,7 +44,7 @@ def preflight(config: "QuadrupedConfig") -> None:
     if config.in_training:
         make_interface(load_quadruped(config))
     elif config.learned:
-        load_policy(config.method, load_quadruped(config), others=["mpc", "pi-ars"])
+        load_policy(config.method, load_quadruped(config), others=["pi-ars", "mpc"])
     elif config.sees:
         from quadruped_locomotion.sight import policy_files
 

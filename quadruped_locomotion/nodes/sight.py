@@ -136,9 +136,8 @@ class SightNode(QuadrupedNode):
         self._unheard.discard(camera)
 
     def _state_at(self, stamp: int) -> tuple[Estimate, Array] | None:
-        (moved, payload), joints = (
-            min(kept, key=lambda one: abs(one[0] - stamp)) for kept in (self._odometry, self._angles)
-        )
+        moved, payload = min(self._odometry, key=lambda one: abs(one[0] - stamp))
+        joints = min(self._angles, key=lambda one: abs(one.stamp - stamp))
         if max(abs(moved - stamp), abs(joints.stamp - stamp)) > _NEAR:
             return None
         return self.wire.read_estimate(payload), joints.values[:12]

@@ -7,9 +7,11 @@ import numpy as np
 
 from athletic.arrays import Array
 from hardware_interface.camera import Depth, make_lens
-from hardware_interface.depth_images import depth_points
+from quadruped_locomotion.kinematics import Kinematics, pose_legs
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight.interface import Decision
+from quadruped_locomotion.sight.memory import points_seen
+from quadruped_locomotion.sight.navigation.policy import Navigator
 from quadruped_locomotion.sight.policy import SightPolicy
 
 SETTLING_TIME = 0.5
@@ -26,6 +28,7 @@ class Guide:
         """An image is stale after `timeout` seconds, and an order after `patience`. `tell` informs the operator."""
         self.policy, self._timeout, self._patience, self._tell = policy, timeout, patience, tell
         self._lenses = {name: make_lens(camera) for name, camera in policy.cameras.items()}
+        self._body, self._legs = policy.stride.body, Kinematics()
         self.points = {name: np.zeros((0, 3)) for name in policy.cameras}
         """What each camera last saw, in odom."""
         self._seen = dict.fromkeys(policy.cameras, -inf)
@@ -52,9 +55,11 @@ class Guide:
         self._errand, self._wanted_until = False, self._now + self._patience if forward > 0 else -inf
 
     def see(self, camera: str, image: Depth, estimate: Estimate, joints: Array) -> None:
-        """With the estimate and the joints of when it was taken. An image of nothing but holes counts as none."""
-        points = depth_points(self._lenses[camera], image, estimate.position, estimate.orientation)
-        if not len(points):
+        """With the estimate and the joints of when it was taken. An image of only holes and legs counts as none."""
+        pose_legs(self._body, joints, self._legs)
+        pose = tuple(estimate.position), tuple(estimate.orientation)
+        points = points_seen(self._lenses[camera], image, *pose, self._legs)
+        if not len(points := points[np.isfinite(points[..., 0])]):
             return
         self.points[camera], self._seen[camera] = points, estimate.stamp * 1e-9
         if self.up:
@@ -73,10 +78,10 @@ class Guide:
             policy.reset()
         blind = [name for name, seen in self._seen.items() if self._now - seen > self._timeout]
         self._errand &= may_walk and not blind
-        if policy.navigates and self._goal is not None:
+        if isinstance(policy, Navigator) and self._goal is not None:
             policy.set_goal(self._goal)
             self._goal = None
-        elif policy.navigates and self._errand and policy.arrived:
+        elif isinstance(policy, Navigator) and self._errand and policy.arrived:
             self._errand = False
             self._tell("at the goal")
         wanted = self._errand or (self._now < self._wanted_until and not policy.navigates)

@@ -47,7 +47,7 @@ def test_a_real_robot_does_nothing_unasked(tmp_path):
         ("hardware:=can", "takes hardware:=sim, emulated, unitree"),
         ("sensors.delay:=0.01", "does not apply"),
         ("terrain:=lava", "terrain.kind"),
-        ("controller:=tvlqr", "Valid: mpc, ars"),
+        ("controller:=tvlqr", "Valid: pi-ars, mpc, ars"),
         ("robot:=go3", "Did you mean 'go2'"),
         ("joints.FL_knee_joint.max_torque:=1", "unknown joint"),
         ("safety.stop:=damp_then_disable", "drops"),

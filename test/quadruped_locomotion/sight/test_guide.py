@@ -18,7 +18,9 @@ class Scene:
         self.task, self.said = Crossing("stones"), []
         self.task.begin(np.random.default_rng(seed))
         self.guide = Guide(load_policy("pi-ars", self.task.robot, "stones"), 0.25, 0.5, self.said.append)
-        self.walker = self.task.rig.simulation.controller.state
+        # The decisions reach the legs as they do in the nodes.
+        self.legs = GuidedController(self.task.robot)
+        self.legs.state = self.walker = self.task.rig.simulation.controller.state
 
     def run(self, seconds, cameras=("front", "belly"), covered=False):
         """Gives the metres walked."""
@@ -26,7 +28,8 @@ class Scene:
         for _ in range(round(seconds / PERIOD)):
             for name in cameras:
                 self.guide.see(name, rig.images[name] * (not covered), *rig.pictured)
-            self.task.step(self.guide.decide(*rig.state))
+            self.legs.follow(rig.state[0].stamp, self.guide.decide(*rig.state), True)
+            self.task.step(None)
             assert not self.task.failed
         return self.task.score.progress - before
 
@@ -36,7 +39,7 @@ def test_without_images_it_stops_on_the_stones_and_stays(seed, cameras, covered)
     scene = Scene(seed)
     scene.guide.set_off()
     assert scene.run(5) > 1.2
-    assert scene.run(2.5, cameras, covered) < 0.4
+    assert scene.run(4, cameras, covered) < 0.4
     assert scene.said == ["stopping, because the front camera gives no fresh images"]
     assert abs(scene.run(1)) < 0.03
     assert not scene.walker.stepping
@@ -44,7 +47,7 @@ def test_without_images_it_stops_on_the_stones_and_stays(seed, cameras, covered)
 
 def test_an_order_holds_for_a_moment_and_a_robot_that_stands_again_has_none():
     scene = Scene(0)
-    assert abs(scene.run(1)) < 0.01
+    assert abs(scene.run(1)) < 0.03
     scene.guide.order(0.3)
     assert 0.05 < scene.run(2) < 0.35
     scene.guide.set_off()
