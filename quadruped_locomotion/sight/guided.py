@@ -6,14 +6,15 @@ from numpy.typing import ArrayLike
 
 from athletic.errors import UserError
 from quadruped_locomotion.controller import LegController
+from quadruped_locomotion.gait import INSTANT
 from quadruped_locomotion.messages import Command, Estimate, Legs, Request
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.settings import QuadrupedSettings
 from quadruped_locomotion.sight.interface import PERIOD, Decision
 
-PATIENCE = 3 * PERIOD
-"""[s] for which a decision holds, from the measurement behind it."""
+PATIENCE = 2 * PERIOD
+"""[s] for which a decision holds, from the measurement behind it. Later steps have no foothold chosen yet."""
 
 
 class GuidedController(LegController):
@@ -35,12 +36,16 @@ class GuidedController(LegController):
         self._valid_until, self._takes_footholds = self.state.time + PATIENCE - age, with_footholds
 
     def update(self, legs: Legs, estimate: Estimate) -> tuple[Command | None, Request | None]:
+        self.hold_ground()
+        return super().update(legs, estimate)
+
+    def hold_ground(self) -> None:
+        """If the last decision has run out, aim every step that is not yet under way at its own footprint."""
         state = self.state
-        if self._takes_footholds and state.time > self._valid_until and self.mode == Mode.ACTIVE:
+        if self._takes_footholds and state.time + INSTANT > self._valid_until and self.mode == Mode.ACTIVE:
             unplanned = (state.swinging == 0) | (state.given == 0)
             state.given_footholds[unplanned] = state.footprints[unplanned] - (0, 0, state.body.foot_radius)
             state.given_heights[unplanned], state.given[:] = state.settings.swing_height, True
-        return super().update(legs, estimate)
 
     def set_velocity(self, forward: float, left: float, turn: float, hold: float | None = None) -> None:
         """`cmd_vel` is for the policy."""
