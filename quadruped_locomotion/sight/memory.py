@@ -56,8 +56,10 @@ def recentre(memory: Memory, position: Vector) -> None:
 
 
 @compiled
-def points_seen(lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics) -> Array:
-    """(height, width, 3), given the root link's pose and the legs'. It is NaN at a hole, and on a leg."""
+def points_seen(
+    lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics, radius: float
+) -> Array:
+    """(height, width, 3), given the root link's pose and the legs'. It is NaN at a hole, and within `radius` of a leg."""
     origin, facing = optical_pose(lens, position, attitude)
     right, down, ahead = _axes(facing)
     bones, (height, width) = np.empty((4, 3, 3)), image.shape
@@ -70,7 +72,7 @@ def points_seen(lens: Lens, image: Depth, position: Vector, attitude: Quaternion
         for column in range(width):
             depth = image[row, column]
             point = scale(ray(lens, row, column), depth)
-            if lens.camera.near < depth < lens.camera.far and not _on_a_leg(bones, point):
+            if lens.camera.near < depth < lens.camera.far and not _on_a_leg(bones, point, radius):
                 point = along(along(along(origin, right, point[0]), down, point[1]), ahead, point[2])
             else:
                 point = nan, nan, nan
@@ -85,7 +87,7 @@ def remember(
     """Take in an image, given the root link's pose and the legs' when it was taken."""
     recentre(memory, position)
     (origin, facing), (height, width) = optical_pose(lens, position, attitude), image.shape
-    (right, down, ahead), seen = _axes(facing), points_seen(lens, image, position, attitude, legs)
+    (right, down, ahead), seen = _axes(facing), points_seen(lens, image, position, attitude, legs, LEG_RADIUS)
     for row in range(height):
         for column in range(width):
             if not isnan(seen[row, column, 2]):
@@ -126,7 +128,7 @@ def _propose(memory: Memory, point: Vector) -> None:
 
 
 @compiled
-def _on_a_leg(bones: Array, point: Vector) -> bool:
+def _on_a_leg(bones: Array, point: Vector, radius: float) -> bool:
     """`bones` holds each leg's hip, knee and foot."""
     for leg in range(4):
         for bone in range(2):
@@ -134,6 +136,6 @@ def _on_a_leg(bones: Array, point: Vector) -> bool:
             axis = sub((bones[leg, bone + 1, 0], bones[leg, bone + 1, 1], bones[leg, bone + 1, 2]), start)
             offset = sub(point, start)
             offset = along(offset, axis, -clip(dot(offset, axis) / dot(axis, axis), 0.0, 1.0))
-            if dot(offset, offset) < LEG_RADIUS**2:
+            if dot(offset, offset) < radius**2:
                 return True
     return False

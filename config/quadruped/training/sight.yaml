@@ -15,8 +15,8 @@ forms:
     hidden: [16]
     code: 4
     anchor_weight: 1.0
-    judge_every: 300
-    judged: 40
+    judge_every: 200
+    judged: 30
     ars: {encoder_noise: 0.05}
   navigation-images:
     hidden: [64]
@@ -26,7 +26,7 @@ forms:
 tasks:
   navigation:
     terrain: {level: hard}
-    training: {form: memory, memory: {episodes: 1200}}
+    training: {form: memory, memory: {episodes: 600}}
   stones:
     terrain: {level: mixed, course: 2.5}
     training: {form: memory, memory: {episodes: 500}}

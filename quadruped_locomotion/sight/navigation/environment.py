@@ -5,7 +5,7 @@ from typing import Any
 from athletic.arrays import Array
 from quadruped_locomotion.rooms import ROOM
 from quadruped_locomotion.sight.environment import CrossingEnv
-from quadruped_locomotion.sight.navigation.route import BACKWARDS, LIMITS
+from quadruped_locomotion.sight.navigation.route import LIMITS, limit
 from quadruped_locomotion.sight.navigation.task import Navigation
 
 
@@ -18,4 +18,5 @@ class NavigationEnv(CrossingEnv):
         super().__init__(ROOM, **arguments)
 
     def _carry_out(self, action: Array) -> None:
-        self._eyes.action[:] = (action.clip(-1, 1) * LIMITS).clip([-BACKWARDS, -LIMITS[1], -LIMITS[2]])
+        self._eyes.action[:] = action * LIMITS
+        limit(self._eyes.action)

@@ -1,7 +1,7 @@
 """Policies that walk to a goal. They give only `Decision.velocity`, and leave the footholds to the MPC."""
 
 from collections.abc import Sequence
-from math import cos, sin, tanh
+from math import cos, inf, sin, tanh
 from typing import ClassVar
 
 import numpy as np
@@ -30,7 +30,7 @@ FAR = 5.0
 
 
 class Navigator(SightPolicy):
-    """The velocity is zero with no goal, after arriving, and without `go`. `reset` forgets the goal."""
+    """The velocity is zero with no goal, after arriving or giving up, and without `go`. `reset` forgets the goal."""
 
     navigates, actions = True, 3
     observation: Floats
@@ -46,11 +46,17 @@ class Navigator(SightPolicy):
             if np.shape(point) != (2,) or not np.isfinite(point).all():
                 raise UserError(f"a goal must be two finite numbers, not {point!s:.200}")
             self.route.goal[:] = point
-        self.route.underway, self.route.arrived = point is not None, False
+        self.route.underway, self.route.nearest = point is not None, inf
+        self.route.arrived = self.route.gave_up = False
 
     @property
     def arrived(self) -> bool:
         return bool(self.route.arrived)
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether it has stopped because it came no nearer to the goal, or saw an obstacle there."""
+        return bool(self.route.gave_up)
 
 
 class MemoryNavigator(Navigator):

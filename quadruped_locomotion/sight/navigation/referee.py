@@ -13,14 +13,15 @@ from athletic.records import Record
 from athletic.vectors import clip, quaternion, roll_pitch_yaw
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.sight.interface import PERIOD
+from quadruped_locomotion.sight.navigation.route import FLANK, SPINE
 from quadruped_locomotion.simulation import FALLEN_TILT, Wiring
 
 REACHED = 0.3
 """[m] from the trunk's centre to the goal."""
 MARGIN = 0.1
 """[m] that the shortest way keeps from obstacles. The trunk's centre never comes as near."""
-SPINE, FLANK, SAFE = 0.2, 0.17, 0.25
-"""[m] For its risk the robot is a line of half length `SPINE`, thickened by `FLANK`. At `SAFE` from that, it is 0."""
+SAFE = 0.25
+"""[m] between the robot and an obstacle, at which the risk is 0."""
 TIME_COST, RISK_COST, FAILURE_COST = 0.05, 0.5, 2.0
 """[m] of progress: per s, per s times the square of the risk, and for a collision or a fall."""
 

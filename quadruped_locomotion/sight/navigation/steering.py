@@ -4,7 +4,7 @@ The encoder codes the corridor that leads from the robot in one direction. The h
 and sets the speed. Each corridor is coded with its mirror image too, so that left and right are alike.
 """
 
-from math import cos, exp, floor, inf, pi, sin
+from math import cos, exp, floor, hypot, inf, pi, sin
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from athletic.learning.predictive.agent import Agent, encode
 from athletic.vectors import clip
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight.interface import HEADING_GAIN
-from quadruped_locomotion.sight.navigation.obstacles import Obstacles, nearby
-from quadruped_locomotion.sight.navigation.route import CRUISE, Route, command, locate, wrap
+from quadruped_locomotion.sight.navigation.obstacles import Obstacles, keep_clear, nearby
+from quadruped_locomotion.sight.navigation.route import CRUISE, Route, command, limit, locate, wrap
 
 DIRECTIONS = 36
 LANES, LANE = 16, 0.07
@@ -25,6 +25,8 @@ LENGTH, REACH = 1.2, 1.35
 """[m] of a corridor, and to its far corners."""
 NOSE = 0.45
 """[m] beyond the goal at which it ends, if that is sooner."""
+TAKEN = 0.3
+"""[m] The robot gives up a goal that is this near to an obstacle."""
 TERMS = 8
 """The head's weights besides those on the code."""
 
@@ -49,6 +51,10 @@ def steer(
     """Write the corridor that is chosen, and the velocity."""
     locate(route, estimate)
     offsets, gains = nearby(obstacles, route.position, REACH), agent.head[-TERMS:]
+    x, y = route.goal[0] - route.position[0], route.goal[1] - route.position[1]
+    for point in range(len(offsets)):
+        if route.underway and hypot(offsets[point, 0] - x, offsets[point, 1] - y) < TAKEN:
+            route.underway, route.gave_up = False, True
     corridors = np.empty((2 * DIRECTIONS, LANES), np.float32)
     for k in range(DIRECTIONS):
         direction = route.bearing + 2 * pi * k / DIRECTIONS
@@ -73,3 +79,5 @@ def steer(
     speed *= max(cos(error), 0.0) ** exp(0.5 * gains[5])
     left, turning = speed * sin(error) * (1 + 0.3 * gains[6]), HEADING_GAIN * exp(0.3 * gains[7]) * error
     command(route, (speed * cos(error), left, turning), go, velocity)
+    keep_clear(offsets, route.yaw, velocity)
+    limit(velocity)
