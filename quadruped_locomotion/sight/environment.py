@@ -10,6 +10,7 @@ from athletic.arrays import Array
 from athletic.errors import UserError
 from athletic.learning.network import Floats
 from athletic.settings import merge
+from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.interface import PERIOD
 from quadruped_locomotion.sight.policy import ImagesPolicy
 from quadruped_locomotion.sight.task import Crossing
@@ -19,7 +20,7 @@ from quadruped_locomotion.sight.whole_images import carry_out
 class CrossingEnv(gymnasium.Env):
     """Observations and actions are those of the form `images`."""
 
-    task_class = Crossing
+    task_class: type[SightTask] = Crossing
 
     def __init__(
         self, kind: str, level: str = "standard", robot: str = "go2", render_mode: None = None, **given: Any

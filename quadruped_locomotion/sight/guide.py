@@ -10,7 +10,7 @@ from hardware_interface.camera import Depth, make_lens
 from quadruped_locomotion.kinematics import Kinematics, pose_legs
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight.interface import Decision
-from quadruped_locomotion.sight.memory import points_seen
+from quadruped_locomotion.sight.memory import LEG_RADIUS, points_seen
 from quadruped_locomotion.sight.navigation.policy import Navigator
 from quadruped_locomotion.sight.policy import SightPolicy
 
@@ -58,7 +58,7 @@ class Guide:
         """With the estimate and the joints of when it was taken. An image of only holes and legs counts as none."""
         pose_legs(self._body, joints, self._legs)
         pose = tuple(estimate.position), tuple(estimate.orientation)
-        points = points_seen(self._lenses[camera], image, *pose, self._legs)
+        points = points_seen(self._lenses[camera], image, *pose, self._legs, LEG_RADIUS)
         if not len(points := points[np.isfinite(points[..., 0])]):
             return
         self.points[camera], self._seen[camera] = points, estimate.stamp * 1e-9
@@ -81,9 +81,9 @@ class Guide:
         if isinstance(policy, Navigator) and self._goal is not None:
             policy.set_goal(self._goal)
             self._goal = None
-        elif isinstance(policy, Navigator) and self._errand and policy.arrived:
+        elif isinstance(policy, Navigator) and self._errand and (policy.arrived or policy.gave_up):
             self._errand = False
-            self._tell("at the goal")
+            self._tell("at the goal" if policy.arrived else "stopping, because it finds no way to the goal")
         wanted = self._errand or (self._now < self._wanted_until and not policy.navigates)
         go = wanted and may_walk and not blind and self._now - self._up_since >= SETTLING_TIME
         decision = policy.decide(estimate, joints, phases, go)

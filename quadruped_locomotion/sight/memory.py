@@ -59,7 +59,7 @@ def recentre(memory: Memory, position: Vector) -> None:
 def points_seen(
     lens: Lens, image: Depth, position: Vector, attitude: Quaternion, legs: Kinematics, radius: float
 ) -> Array:
-    """(height, width, 3), given the root link's pose and the legs'. It is NaN at a hole, and within `radius` of a leg."""
+    """(height, width, 3), given the root link's pose and the legs'. NaN at holes, and within `radius` of a leg."""
     origin, facing = optical_pose(lens, position, attitude)
     right, down, ahead = _axes(facing)
     bones, (height, width) = np.empty((4, 3, 3)), image.shape

@@ -19,9 +19,9 @@ from athletic.settings import merge, read_yaml, validate
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.sight import TASKS
+from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.policy_files import describe_policy, load_policy
 from quadruped_locomotion.sight.recordings import read_trails
-from quadruped_locomotion.sight.task import Crossing
 from quadruped_locomotion.training.evaluation import run_episodes
 from quadruped_locomotion.training.search import split
 
@@ -29,7 +29,7 @@ BLIND = "blind"
 _COUNTED = {"fell": "falls", "dropped": "dropped_feet", "collided": "collisions"}
 
 
-def prepare(method: str, name: str, robot: str, given: Mapping[str, Any]) -> tuple[Crossing, PredictiveSettings]:
+def prepare(method: str, name: str, robot: str, given: Mapping[str, Any]) -> tuple[SightTask, PredictiveSettings]:
     """The task and the learner's settings: those given, over those of `config/quadruped/training/sight.yaml`."""
     defaults = read_yaml(config_file("quadruped/training/sight.yaml"))
     usual, own = split(defaults["tasks"][name])[1], dict(split(given)[1])
@@ -81,7 +81,7 @@ def evaluate(
     return summary(run_episodes(work, episode_seeds(seed, count), cluster))
 
 
-def _episode(task: Crossing, agent: Agent, seed: int) -> Episode:
+def _episode(task: SightTask, agent: Agent, seed: int) -> Episode:
     return task.rollout(Job(agent, seed))
 
 

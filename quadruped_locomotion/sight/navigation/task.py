@@ -1,4 +1,4 @@
-"""The task `navigation`. The policy sees only the sensors and the goal; the reward is paid on the truth."""
+"""The task `navigation`. `referee.py` gives its reward."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,18 +9,18 @@ import numpy as np
 from athletic.learning.predictive.task import Rollout
 from athletic.vectors import quaternion, roll_pitch_yaw, turn
 from quadruped_locomotion.rooms import ROOM, goal_of
+from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.interface import PERIOD, Decision
 from quadruped_locomotion.sight.navigation.policy import PREFIX, Navigator
 from quadruped_locomotion.sight.navigation.referee import Tally, add_bumpers, judge, make_plan, way_left
 from quadruped_locomotion.sight.navigation.route import command, locate, straight
 from quadruped_locomotion.sight.rig import Rig
-from quadruped_locomotion.sight.task import TIME_LIMIT, Crossing
 from quadruped_locomotion.terrain import build_terrain
 
+TIME_LIMIT = 20.0
 
-class Navigation(Crossing):
-    """A room is crossed once the robot reaches its goal."""
 
+class Navigation(SightTask):
     navigates = True
     policy: Navigator
 
@@ -28,16 +28,18 @@ class Navigation(Crossing):
         self, kind: str = ROOM, robot: str = "go2", given: Mapping[str, Any] | None = None, form: str = "memory"
     ) -> None:
         super().__init__(kind, robot, given, PREFIX + form.removeprefix(PREFIX))
-        self._limit = round(TIME_LIMIT / PERIOD)
 
-    def begin(self, random: np.random.Generator, gives_footholds: bool = False) -> None:
+    def time_limit(self) -> float:
+        return TIME_LIMIT
+
+    def begin(self, random: np.random.Generator) -> None:
         """The policy is told where the goal lies from the robot at the start. From then on it has only its estimate."""
         terrain, seed = self.robot.settings.terrain, int(random.integers(2**63))
         boxes, self.goal = build_terrain(terrain, seed), goal_of(terrain, seed)
-        self.rig = rig = Rig(self.robot, boxes, random, gives_footholds, add_bumpers)
+        self.rig = rig = Rig(self.robot, boxes, random, gives_footholds=False, finish=add_bumpers)
         plan, qpos, estimate = make_plan(boxes, self.goal), rig.simulation.backend.data.qpos, rig.state[0]
         self._start, self.steps = way_left(plan, qpos[0], qpos[1]), 0
-        self.score: Any = Tally(distance=self._start)
+        self.score = Tally(distance=self._start)
         self._judge = partial(judge, self.score, plan, qpos, rig.peaks[-len(boxes) :], rig.simulation.wires)
         _, self.failed, self.crossed = self._judge()
         believed, true = (roll_pitch_yaw(quaternion(one))[2] for one in (estimate.orientation, qpos[3:]))
