@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.errors import UserError, unknown
+from athletic.paths import check_file
 from athletic.vectors import GRAVITY
 from hardware_interface.mujoco_world import Mechanism
 from quadruped_locomotion import five_bar
@@ -17,6 +18,7 @@ from quadruped_locomotion.kinematics import Body
 from quadruped_locomotion.settings import QuadrupedSettings
 
 ROOT_JOINT = 1
+MAX_URDF_BYTES = 20e6
 HEIGHT_RANGE = (0.6, 1.2)
 """The heights that may be asked for, relative to the stance pose's."""
 
@@ -117,8 +119,7 @@ def check_height(body: Body, height: float) -> None:
 
 
 def _read(path: Path) -> tuple[ElementTree.Element, pin.Model]:
-    if not path.is_file():
-        raise UserError(f"{path}: no such URDF file")
+    check_file(path, "URDF", MAX_URDF_BYTES)
     try:
         document = ElementTree.parse(path).getroot()
         return document, pin.buildModelFromUrdf(str(path), pin.JointModelFreeFlyer())

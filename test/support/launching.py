@@ -67,6 +67,8 @@ class Launch:
             if text in line:
                 with suppress(psutil.NoSuchProcess):
                     self._find_nodes()
+                    addresses = {link.laddr.ip for node in self.nodes.values() for link in node.net_connections()}
+                    assert addresses <= {"127.0.0.1"}, "a node listens beyond loopback"
                 return line
         raise AssertionError(f"the launch ended without saying {text!r}:\n{self.log}")
 
