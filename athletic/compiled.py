@@ -31,7 +31,7 @@ def compiled(function: F) -> F:
         source = Path(inspect.getfile(function)).read_bytes()
         _fingerprints[module] = hashlib.sha256(source + callees.encode()).hexdigest()[:16]
     usual = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(cache_folder() / "numba" / _fingerprints[module])  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(cache_folder(f"numba/{_fingerprints[module]}"))  # type: ignore[attr-defined]
     try:
         return cast(F, numba.njit(cache=True, error_model="numpy")(function))
     finally:

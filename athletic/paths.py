@@ -21,19 +21,19 @@ def config_file(name: str) -> Path:
     raise UserError(f"config/{name} is missing from this installation; reinstall athletic")
 
 
-def cache_folder() -> Path:
+def cache_folder(part: str = "") -> Path:
     """Where results that can be computed again are kept: the user's cache or, if that is read-only, a temporary one."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "athletic"
     with suppress(OSError):
-        usual.mkdir(parents=True, exist_ok=True)
-    if os.access(usual, os.W_OK):
-        return usual
+        (usual / part).mkdir(parents=True, exist_ok=True)
+        if os.access(usual / part, os.W_OK):
+            return usual / part
     spare = Path(tempfile.gettempdir(), f"athletic-cache-{os.getuid()}")
     spare.mkdir(mode=0o700, exist_ok=True)
     # What is in it will be run.
     if (status := spare.lstat()).st_uid != os.getuid() or status.st_mode & 0o077:
         raise UserError(f"{usual} is read-only and {spare} is not private; set XDG_CACHE_HOME to a folder of yours")
-    return spare
+    return spare / part
 
 
 def check_file(path: Path, kind: str, max_bytes: float) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from athletic.errors import UserError
 from hardware_interface.backend import HardwareFault, Measurement, MotorCommand
 from hardware_interface.settings import HardwareSettings
 
@@ -18,6 +19,8 @@ from hardware_interface.settings import HardwareSettings
 class UdpMotors:
     def __init__(self, settings: HardwareSettings) -> None:
         options = settings.custom.options
+        if "host" not in options or not options.get("port", "").isdecimal():
+            raise UserError("give the motor board's address as custom.options.host and custom.options.port")
         self._link = socket.socket(type=socket.SOCK_DGRAM)
         self._link.connect((options["host"], int(options["port"])))
         self._link.settimeout(settings.safety.reply_timeout)

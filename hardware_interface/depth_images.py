@@ -1,9 +1,9 @@
 """Any depth camera's images, as those of the camera that a robot's settings describe."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hardware_interface.camera import Camera, Depth, make_lens
 
@@ -23,8 +23,13 @@ def decode(encoding: str, height: int, width: int, step: int, big_endian: bool, 
     return np.where(np.isfinite(depths) & (depths > 0), depths, np.float32(0))
 
 
-def resample(image: Depth, matrix: Sequence[float], camera: Camera) -> Depth:
-    """For each of `camera`'s pixels, the nearest one of an undistorted image whose CameraInfo has the `k` of `matrix`.
+def camera_matrix(info: Any) -> NDArray[np.float64]:
+    """Of the rectified images, from a `CameraInfo`. Its `k` is the raw images', and serves only if `p` is not filled in."""
+    return np.reshape(info.p, (3, 4))[:, :3] if info.p[0] else np.reshape(info.k, (3, 3))
+
+
+def resample(image: Depth, matrix: ArrayLike, camera: Camera) -> Depth:
+    """For each of `camera`'s pixels, the nearest one of an undistorted image with this `camera_matrix`.
 
     Blending would invent depths at edges. What the image does not cover is a hole. Raises ValueError for a bad matrix.
     """

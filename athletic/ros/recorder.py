@@ -32,11 +32,14 @@ class RecorderNode(Node):
             "stream": QoSProfile(depth=BACKLOG, reliability=self.stream_qos.reliability),
             "latched": QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL),
             "event": QoSProfile(depth=100),
+            # With a slow disk, a longer queue of images would fill the memory.
+            "image": QoSProfile(depth=60, reliability=self.stream_qos.reliability),
         }
         qos["sparse"] = qos["stream"]
         further = [Topic(name, kind, "sparse") for name, kind in settings.also_recorded.items()]
         for topic in {self.resolve_topic_name(topic.name): topic for topic in (*further, *run.robot.recorded)}.values():
-            self.listen(topic.name, message_type(topic.type), self._writer(topic), qos[topic.kind])
+            kind = "image" if topic.type == "sensor_msgs/msg/Image" else topic.kind
+            self.listen(topic.name, message_type(topic.type), self._writer(topic), qos[kind])
         self._progress = self.create_publisher(Header, "recorded", 1) if settings.clock == "lockstep" else None
         self.every(_FLUSH_PERIOD, self._flush)
 

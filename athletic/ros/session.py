@@ -80,7 +80,9 @@ class Session(ExitStack):
         if not simulated:
             self.enter_context(given_domain(shell_domain(), simulated))
             # No shared memory, for the reason given in config/loopback.xml.
-            return {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4", **os.environ}
+            # Its buffers hold a camera's whole image; before Jazzy, Fast DDS takes no options here.
+            options = "" if os.environ.get("ROS_DISTRO") in ("humble", "iron") else "?sockets_size=4MB"
+            return {"FASTDDS_BUILTIN_TRANSPORTS": f"UDPv4{options}", **os.environ}
         if domain < 0:
             domain = self.enter_context(free_domain())
         else:

@@ -13,7 +13,7 @@ from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes.leg_controller import LegControllerNode
 from quadruped_locomotion.sight.guided import GuidedController
 from quadruped_locomotion.sight.orders import read_phases
-from quadruped_locomotion.sight.wire import STOPPING, VELOCITY_ONLY, Beat, decision_names, read_decision
+from quadruped_locomotion.sight.wire import RISING, STOPPING, VELOCITY_ONLY, Beat, decision_names, read_decision
 
 
 class GuidedLegsNode(LegControllerNode):
@@ -64,6 +64,6 @@ class GuidedLegsNode(LegControllerNode):
         super()._estimated(label, legs, estimate)
         if state.command.stamp == stamp and self._beat.strikes(stamp, armed):
             read_phases(state, self._phases)
-            up = self._guided.mode == Mode.ACTIVE
-            self._report(stamp, STANDBY if not up else "" if state.wants_up else STOPPING, self._phases)
-            self._asked = stamp if self._lockstep and up else None
+            labels = {Mode.RISING: RISING, Mode.ACTIVE: "" if state.wants_up else STOPPING}
+            self._report(stamp, labels.get(self._guided.mode, STANDBY), self._phases)
+            self._asked = stamp if self._lockstep and self._guided.mode == Mode.ACTIVE else None

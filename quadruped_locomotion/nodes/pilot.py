@@ -67,7 +67,8 @@ class PilotNode(QuadrupedNode):
             self.velocity[:] = 0
             self.say(self.describe())
         elif key == " ":
-            self.velocity[:] = 0
+            # One zero is sent in any case, for a robot that walks by itself.
+            self.velocity[:], self._moving = 0, True
             self.say(self.describe())
         elif key in _SERVICES:
             self.velocity[:] = 0

@@ -7,14 +7,15 @@ from functools import partial
 import numpy as np
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from rclpy.serialization import deserialize_message
+from rclpy.subscription import SubscriptionEventCallbacks
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 
 from athletic.arrays import Array
 from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample, stamp_of
-from athletic.ros.node import NEWEST_ONLY
+from athletic.ros.node import LATCHED, NEWEST_ONLY
 from athletic.ros.part import Run
-from hardware_interface.depth_images import decode, resample
+from hardware_interface.depth_images import camera_matrix, decode, resample
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.nodes.base import QuadrupedNode
@@ -22,7 +23,7 @@ from quadruped_locomotion.rooms import goal_of
 from quadruped_locomotion.sight.guide import Guide
 from quadruped_locomotion.sight.interface import CAMERAS, Decision
 from quadruped_locomotion.sight.policy_files import load_policy
-from quadruped_locomotion.sight.wire import NANOSECONDS, STOPPING, VELOCITY_ONLY, decision_names, write_decision
+from quadruped_locomotion.sight.wire import NANOSECONDS, RISING, STOPPING, VELOCITY_ONLY, decision_names, write_decision
 from quadruped_locomotion.wire import ODOM
 
 _NEAR = 10_000_000
@@ -40,7 +41,7 @@ class SightNode(QuadrupedNode):
         self._guide = Guide(policy, config.sight.timeout, config.controller.command_timeout, self.say)
         if config.walk and not policy.navigates:
             self._guide.set_off()
-        elif config.walk and config.terrain.kind == "navigation":
+        elif config.walk and config.terrain.kind == "navigation" and config.simulated:
             self._guide.set_off(np.array(goal_of(config.terrain, config.seed)))
         self._lockstep, length = config.clock == "lockstep", round(config.sight.timeout / config.period)
         self._odometry: deque[tuple[int, bytes]] = deque(maxlen=length)
@@ -54,7 +55,13 @@ class SightNode(QuadrupedNode):
         self._points = self.create_publisher(PointCloud2, "depth_points", 1)
         for name in CAMERAS:
             images, infos = config.sight.topics(name)
-            self.listen(infos, CameraInfo, partial(self._infos.__setitem__, name), NEWEST_ONLY)
+            # Some drivers send it with every image, and some latch it once.
+            for qos in (NEWEST_ONLY, LATCHED):
+                keep, quiet = (
+                    partial(self._infos.__setitem__, name),
+                    SubscriptionEventCallbacks(use_default_callbacks=False),
+                )
+                self.create_subscription(CameraInfo, infos, keep, qos, event_callbacks=quiet, raw=True)
             self.listen(images, Image, partial(self._pictured, name), self.stream_qos)
         self.receive("odom", self.wire.odom, lambda payload: (stamp_of(payload), payload), self._moved)
         self.joint_subscription("joint_states", "state", self._measured)
@@ -104,7 +111,8 @@ class SightNode(QuadrupedNode):
         if min(self._odometry[-1][0], self._angles[-1].stamp) < phases.stamp:
             return
         fresh = [stamp_of(image) > phases.stamp - NANOSECONDS for image in self._images.values()]
-        if self._lockstep and phases.label != STANDBY and sum(fresh) < len(CAMERAS):
+        up = phases.label not in (STANDBY, RISING)
+        if self._lockstep and up and sum(fresh) < len(CAMERAS):
             return
         self._phases = None
         for camera in CAMERAS:
@@ -113,8 +121,8 @@ class SightNode(QuadrupedNode):
             except ValueError as error:
                 self.ignore(self.config.sight.topics(camera)[0], error)
         self.ready = not self._unheard
-        if phases.label == STANDBY:
-            guide.rest()
+        if not up:
+            guide.rest(rising=phases.label == RISING)
             self._publish(phases.stamp, STANDBY, write_decision(Decision()))
         elif state := self._state_at(phases.stamp):
             decision = guide.decide(*state, phases.values[:4], may_walk=phases.label != STOPPING)
@@ -132,7 +140,7 @@ class SightNode(QuadrupedNode):
         if (image.width, image.height) != (info.width, info.height):
             raise ValueError(f"it is {image.width} by {image.height}, and its CameraInfo {info.width} by {info.height}")
         depths = decode(image.encoding, image.height, image.width, image.step, image.is_bigendian, image.data)
-        self._guide.see(camera, resample(depths, info.k, self._guide.policy.cameras[camera]), *state)
+        self._guide.see(camera, resample(depths, camera_matrix(info), self._guide.policy.cameras[camera]), *state)
         self._unheard.discard(camera)
 
     def _state_at(self, stamp: int) -> tuple[Estimate, Array] | None:
@@ -144,7 +152,7 @@ class SightNode(QuadrupedNode):
 
     def _say_what_is_missing(self) -> None:
         for camera in sorted(self._unheard) if len(self._angles) == self._angles.maxlen else ():
-            self.say(f"waiting for {' and '.join(self.config.sight.topics(camera))}")
+            self.say(f"waiting for {self.config.sight.topics(camera)[camera not in self._infos]}")
 
 
 def _cloud(stamp: int, points: Array) -> PointCloud2:

@@ -12,12 +12,14 @@ from athletic.errors import UserError
 from athletic.learning.predictive.task import Trail
 from athletic.recording.joints import read_series
 from athletic.recording.reader import Bag
+from athletic.settings import validate
 from hardware_interface.camera import Depth
-from hardware_interface.depth_images import decode, resample
+from hardware_interface.depth_images import camera_matrix, decode, resample
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.sight.interface import PERIOD
 from quadruped_locomotion.sight.policy import SightPolicy
+from quadruped_locomotion.sight.settings import SightSettings
 from quadruped_locomotion.sight.trails import SCRIBES
 from quadruped_locomotion.wire import read_odometry
 
@@ -28,7 +30,7 @@ BREAK = 250_000_000
 
 
 def read_trails(path: Path, policy: SightPolicy, robot: Quadruped) -> list[Trail]:
-    """From each camera's `depth/image_raw` and `depth/camera_info`, `odom` and `joint_states`, in any namespace."""
+    """From the cameras' topics, as the recorded launch named them, `odom` and `joint_states`, in any namespace."""
     bag, trails = Bag(path), []
     frames = deque(_frames(bag, policy, robot))
     bag.vouch()
@@ -60,14 +62,15 @@ def _frames(bag: Bag, policy: SightPolicy, robot: Quadruped) -> Iterator[tuple[s
     if "joint_states" not in series:
         raise UserError(f"{bag.path} has no messages on joint_states")
     joints = series["joint_states"].columns("position", robot.joints)
+    sight = validate(SightSettings, bag.parameters.get("sight", {}), f"{bag.path}: sight")
     matrices, estimates, images = {}, [], []
     for camera in policy.cameras:
-        matrices[camera] = next(_messages(bag, f"{camera}_camera/depth/camera_info", "CameraInfo")).k
+        matrices[camera] = camera_matrix(next(_messages(bag, sight.topics(camera)[1], "CameraInfo")))
     try:
         topic = "odom"
         estimates = list(map(read_odometry, _payloads(bag, topic)))
         for camera, settings in policy.cameras.items():
-            for one in _messages(bag, topic := f"{camera}_camera/depth/image_raw", "Image"):
+            for one in _messages(bag, topic := sight.topics(camera)[0], "Image"):
                 image = decode(one.encoding, one.height, one.width, one.step, one.is_bigendian, one.data)
                 stamp = one.header.stamp.sec * 10**9 + one.header.stamp.nanosec
                 images.append((stamp, camera, resample(image, matrices[camera], settings)))
@@ -93,7 +96,7 @@ def _nearest(stamps: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def _payloads(bag: Bag, name: str) -> Iterator[bytes]:
     def wanted(topic: Any) -> bool:
-        return f"/{topic.name}".endswith(f"/{name}")
+        return f"/{topic.name}".endswith(f"/{name.lstrip('/')}")
 
     found = False
     for batch in bag.batches(wanted):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from athletic.settings import Settings
 
@@ -17,6 +17,12 @@ class SightSettings(Settings):
     """These two are where the policy listens. The simulator always publishes on the defaults."""
     timeout: float = Field(0.25, ge=0.1, le=1, description="s, the greatest age of an image")
     latency: float = Field(0.02, ge=0, le=0.04, description="s from a simulated image to the decision that uses it")
+
+    @model_validator(mode="after")
+    def _check_topics(self) -> "SightSettings":
+        if self.topics("front")[1] == self.topics("belly")[1]:
+            raise ValueError("front and belly must lie in different namespaces, each beside its own camera_info")
+        return self
 
     def topics(self, camera: str) -> tuple[str, str]:
         """Those of the images, and of the `CameraInfo` that ROS keeps beside them."""
