@@ -24,7 +24,7 @@ def decode(encoding: str, height: int, width: int, step: int, big_endian: bool, 
 
 
 def camera_matrix(info: Any) -> NDArray[np.float64]:
-    """Of the rectified images, from a `CameraInfo`. Its `k` is the raw images', and serves only if `p` is not filled in."""
+    """Of the rectified images, from a `CameraInfo`. Its `k` is the raw images', and serves only if `p` is empty."""
     return np.reshape(info.p, (3, 4))[:, :3] if info.p[0] else np.reshape(info.k, (3, 3))
 
 

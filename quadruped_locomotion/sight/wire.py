@@ -8,7 +8,7 @@ from athletic.arrays import Array
 from quadruped_locomotion.sight.interface import PERIOD, Decision
 
 RISING, STOPPING = "rising", "stopping"
-"""The labels of the phases of a robot that is about to stand, and about to lie down. One that is down says `standby`."""
+"""The labels of the phases of a robot that is about to stand, and about to lie down. Otherwise see `STANDBY`."""
 VELOCITY_ONLY = "velocity"
 """The label of a decision whose footholds are not to be used."""
 NANOSECONDS = round(PERIOD * 1e9)
