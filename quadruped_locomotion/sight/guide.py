@@ -35,6 +35,8 @@ class Guide:
         self._now = self._wanted_until = -inf
         self._up_since, self._reason, self._errand = inf, "", False
         self._goal: Array | None = None
+        self._last: dict[str, Depth] = {}
+        self._rising = False
         # This compiles, which must not wait for the first step.
         level = Estimate(orientation=(1, 0, 0, 0))
         for name, camera in policy.cameras.items():
@@ -55,7 +57,13 @@ class Guide:
         self._errand, self._wanted_until = False, self._now + self._patience if forward > 0 else -inf
 
     def see(self, camera: str, image: Depth, estimate: Estimate, joints: Array) -> None:
-        """With the estimate and the joints of when it was taken. An image of only holes and legs counts as none."""
+        """With the estimate and the joints of when it was taken.
+
+        An image counts as none if it shows only holes and legs, or repeats the last one, as a driver that hangs may.
+        """
+        if np.array_equal(image, self._last.get(camera, ())):
+            return
+        self._last[camera] = image.copy()
         pose_legs(self._body, joints, self._legs)
         pose = tuple(estimate.position), tuple(estimate.orientation)
         points = points_seen(self._lenses[camera], image, *pose, self._legs, LEG_RADIUS)
@@ -65,10 +73,11 @@ class Guide:
         if self.up:
             self.policy.see(camera, image, estimate, joints)
 
-    def rest(self) -> None:
-        """The robot is not standing. One that is stood up again must not walk off by itself."""
-        if self.up:
+    def rest(self, rising: bool = False) -> None:
+        """The robot is not standing. One that is stood up a second time must not walk off by itself."""
+        if self.up or (self._rising and not rising):
             self._up_since, self._errand, self._wanted_until = inf, False, -inf
+        self._rising = rising
 
     def decide(self, estimate: Estimate, joints: Array, phases: Array, may_walk: bool = True) -> Decision:
         """For a robot that stands or walks. A velocity of zero means that it is to stand."""

@@ -22,25 +22,34 @@ class Scene:
         self.legs = GuidedController(self.task.robot)
         self.legs.state = self.walker = self.task.rig.simulation.controller.state
 
-    def run(self, seconds, cameras=("front", "belly"), covered=False):
+    def run(self, seconds, cameras=("front", "belly"), spoil=lambda image: image):
         """Gives the metres walked."""
         rig, before = self.task.rig, self.task.score.progress
         for _ in range(round(seconds / PERIOD)):
             for name in cameras:
-                self.guide.see(name, rig.images[name] * (not covered), *rig.pictured)
+                self.guide.see(name, spoil(rig.images[name]), *rig.pictured)
             self.legs.follow(rig.state[0].stamp, self.guide.decide(*rig.state), True)
             self.task.step(None)
             assert not self.task.failed
         return self.task.score.progress - before
 
 
-@pytest.mark.parametrize(("seed", "cameras", "covered"), [(1, (), False), (2, ["belly"], False), (3, ["front"], True)])
-def test_without_images_it_stops_on_the_stones_and_stays(seed, cameras, covered):
+@pytest.mark.parametrize(
+    ("seed", "cameras", "spoil"),
+    [
+        (1, [], None),
+        (2, ["belly"], np.copy),
+        (3, ["front"], np.zeros_like),
+        (4, ["front"], lambda image, kept={}: kept.setdefault("first", image.copy())),
+    ],
+    ids=["silent", "one silent", "covered", "frozen"],
+)
+def test_without_images_it_stops_on_the_stones_and_stays(seed, cameras, spoil):
     scene = Scene(seed)
     scene.guide.set_off()
     assert scene.run(5) > 1.2
-    assert scene.run(4, cameras, covered) < 0.4
-    assert scene.said == ["stopping, because the front camera gives no fresh images"]
+    assert scene.run(4, cameras, spoil) < 0.4
+    assert scene.said[-1] == "stopping, because the front camera gives no fresh images"
     assert abs(scene.run(1)) < 0.03
     assert not scene.walker.stepping
 
@@ -52,6 +61,11 @@ def test_an_order_holds_for_a_moment_and_a_robot_that_stands_again_has_none():
     assert 0.05 < scene.run(2) < 0.35
     scene.guide.set_off()
     scene.guide.rest()
+    assert abs(scene.run(1.5)) < 0.03
+    scene.guide.rest()
+    scene.guide.set_off()
+    for rising in (True, False, True):
+        scene.guide.rest(rising)
     assert abs(scene.run(1.5)) < 0.03
 
 

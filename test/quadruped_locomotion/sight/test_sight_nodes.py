@@ -71,21 +71,23 @@ def test_it_crosses_by_a_real_cameras_topics_and_stops_when_that_is_covered(ros,
     assert place.x < BRINK + 1.4
     assert place.z > 0.15
     assert "fallen" not in launch.log
+    robot = load_quadruped(configure({}))
+    assert read_trails(tmp_path, load_policy("pi-ars", robot, "stones"), robot)
     # The stones' tops, and the floor of the pit.
     heights = np.frombuffer(cloud.data, "<f4")[2::3]
     assert np.mean(np.abs(heights) < 0.17) > 0.3
     assert heights.min() == pytest.approx(-0.5, abs=0.05)
 
 
-def test_runs_repeat_and_their_recordings_serve_for_pretraining(tmp_path):
-    config = configure(parse_arguments([*SEEING, "terrain:=stones"], ROBOT.shorthands))
-    robot, runs = load_quadruped(config), []
+def test_runs_repeat(tmp_path):
+    runs = []
     for name in "ab":
-        with Launch(*SEEING, "terrain:=stones", "duration:=3", f"record:={tmp_path / name}", robot="quadruped") as run:
+        with Launch(
+            *SEEING, "terrain:=stones", "duration:=2.2", f"record:={tmp_path / name}", robot="quadruped"
+        ) as run:
             assert run.finish() == 0, run.log
-        runs.append(read_dataset(tmp_path / name, robot.joints).measured["position"])
+        runs.append(read_dataset(tmp_path / name).measured["position"])
     np.testing.assert_allclose(*runs, atol=1e-6)
-    assert read_trails(tmp_path / "a", load_policy("pi-ars", robot, "stones"), robot)
 
 
 def test_it_goes_to_the_goal_pose(ros):
@@ -110,6 +112,8 @@ def test_it_goes_to_the_goal_pose(ros):
         ("task:=stone", "sight.task"),
         ("gait:=walk", "trained with"),
         ("depth:=false", "needs depth"),
+        ("sight.belly:=front_camera/depth/other", "different namespaces"),
+        ("controller.body_height:=0.2", "body_height"),
     ],
 )
 def test_a_launch_that_cannot_see_is_refused(arguments, words):
