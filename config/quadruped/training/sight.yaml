@@ -19,8 +19,15 @@ forms:
     judged: 30
     ars: {encoder_noise: 0.05}
   navigation-images:
-    hidden: [64]
-    code: 16
+    hidden: [32]
+    code: 8
+    normalise: true
+    noise: 0.2
+    step: 0.1
+    unroll: 10
+    gradient_steps: 40
+    learning_rate: 0.002
+    ars: {encoder_noise: 0.01}
 
 # The form that is shipped, the courses that it trains on, and what differs from its settings above.
 tasks:
