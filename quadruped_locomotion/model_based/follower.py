@@ -8,6 +8,7 @@ from athletic.arrays import Array
 from athletic.learning.network import Floats
 from quadruped_locomotion.model_based.messages import Plan, Request
 from quadruped_locomotion.model_based.settings import HORIZON, REPLAN, STEP, PlanningSettings
+from quadruped_locomotion.model_based.state import SPEED_UNIT
 
 MAX_MISSED = 3
 """With this many plans in a row late or missing, the walk is given up. The last one still has 234 ms to run."""
@@ -28,7 +29,7 @@ class Follower:
         self._asked: int | None = None
         self._states: list[Floats] = []
         self._actions = [np.zeros(joints, np.float32)] * (history - 1)
-        self._step = 0
+        self._step, self._trim = 0, 0.0
         self.velocity = np.zeros(3)
         """What is aimed for now: forward, left and turning."""
         self.lost = False
@@ -52,13 +53,20 @@ class Follower:
         self.lost |= row >= MAX_MISSED * REPLAN
         self._states = [*(self._states[1:] if self._step else [state] * (self._history - 1)), state]
         error = self._steer(yaw, wanted)
+        self._make_up(float(state[0]) * SPEED_UNIT)
         if due and not self.lost:
             actions = np.array([*self._actions, *self._plan.actions[row : row + REPLAN]])
-            aims = self._plan.phases[row + REPLAN], self.velocity.astype(np.float32), error
+            aims = self._plan.phases[row + REPLAN], np.add(self.velocity, (self._trim, 0, 0), dtype=np.float32), error
             self._asked, request = stamp, Request(stamp, self._step, np.array(self._states), actions, *aims)
         action = self._plan.actions[min(row, HORIZON - 1)]
         self._actions, self._step = [*self._actions, action][1:], self._step + 1
         return action.astype(float), request
+
+    def _make_up(self, speed: float) -> None:
+        """Integral action. Where the model is too hopeful, as on a slope that it has never met, it is asked for more."""
+        aim, settings = self.velocity[0], self._settings
+        most = settings.max_trim * abs(aim)
+        self._trim = min(max(self._trim + settings.trim_rate * (aim - speed) * STEP, -most), most)
 
     def _steer(self, yaw: float, wanted: Array) -> float:
         """Move the aimed velocity and heading on, and give the heading's error."""

@@ -13,6 +13,12 @@ def advance_phases(settings: GeneratorSettings, start: Floats, tempo: Floats) ->
     return phases - np.floor(phases)
 
 
+def discord(settings: GeneratorSettings, phases: Floats) -> Floats:
+    """For `phases` (4, plans): 0 if they are as far apart as at the start, and at most 1."""
+    gained = 2 * np.pi * (phases - np.array(settings.phases, np.float32)[:, None])
+    return 1 - np.square(np.sin(gained).mean(axis=0)) - np.square(np.cos(gained).mean(axis=0))
+
+
 def leg_motion(settings: GeneratorSettings, phases: Floats) -> Floats:
     """(steps, 4, joints of a leg, plans): half a sine wave of pushing, and then half a one of lifting."""
     duty = settings.duty

@@ -5,7 +5,7 @@ import numpy as np
 from athletic.control.sampling import cross_entropy
 from athletic.learning.dynamics.model import Dynamics
 from athletic.learning.network import Floats
-from quadruped_locomotion.model_based.generators import advance_phases, leg_motion
+from quadruped_locomotion.model_based.generators import advance_phases, discord, leg_motion
 from quadruped_locomotion.model_based.messages import Plan, Request
 from quadruped_locomotion.model_based.settings import HORIZON, REPLAN, STEP, Costs, PlanningSettings
 from quadruped_locomotion.model_based.state import (
@@ -56,8 +56,10 @@ class Planner:
 
         def cost(samples: Floats) -> Floats:
             course, stride = self._varied(samples)
-            controls = self._actions(course, stride, request.phases)[0] / ANGLE_UNIT
-            total = motion_cost(costs, self._model.predict(states, earlier, controls), request.velocity, heading)
+            actions, phases = self._actions(course, stride, request.phases)
+            future = self._model.predict(states, earlier, actions / ANGLE_UNIT)
+            total = motion_cost(costs, future, request.velocity, heading)
+            total += costs.rhythm * discord(settings.generators, phases[-1])
             sizes = np.square(course).mean(axis=0)
             total += costs.residual * sizes[:joints].mean(axis=0) + costs.tempo * sizes[joints:].mean(axis=0)
             return total + costs.stride * np.square(stride).mean(axis=0)
@@ -76,8 +78,8 @@ class Planner:
         passed, self._step = step - self._step, step
         kept = self._course[passed:] if passed > 0 else self._course[:0]
         self._course = np.pad(kept, ((0, HORIZON - len(kept)), (0, 0)))
-        if not len(kept):
-            self._stride[:] = 0
+        # Left to itself the stride would grow without end, in whichever direction the model is too hopeful.
+        self._stride *= 1 - self._settings.forgetting if len(kept) else 0
 
     def _start(self, request: Request) -> tuple[Floats, Floats, float]:
         """The last states and controls, and the heading error, as they will be when the plan begins."""
