@@ -63,7 +63,7 @@ class Follower:
         return action.astype(float), request
 
     def _make_up(self, speed: float) -> None:
-        """Integral action. Where the model is too hopeful, as on a slope that it has never met, it is asked for more."""
+        """Integral action. Where the model is too hopeful, as on an unfamiliar slope, it is asked for more."""
         aim, settings = self.velocity[0], self._settings
         most = settings.max_trim * abs(aim)
         self._trim = min(max(self._trim + settings.trim_rate * (aim - speed) * STEP, -most), most)
