@@ -1,8 +1,10 @@
 """`plan_request` to `plan`, through a learned model."""
 
 import time
+from collections import deque
 
-from athletic.realtime import Histogram
+import numpy as np
+
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.learned.policy_files import load_policy
@@ -21,20 +23,20 @@ class ModelPlannerNode(QuadrupedNode):
         assert isinstance(policy, ModelBased)
         self._planner = policy.planner(self.config.seed, self.config.exploration)
         self._greeter = policy.planner(self.config.seed)
-        self._link, self._times, self._plans = PlanWire(self.robot, policy.model.history), Histogram(), 0
+        self._link = PlanWire(self.robot, policy.model.history)
+        self._times: deque[float] = deque(maxlen=10_000)
         self._publish = self.sender("plan", self._link.plan)
         self.receive("plan_request", self._link.request, self._link.read_request, self._requested)
 
     def close(self) -> None:
-        if self._plans:
-            median, tail = self._times.percentiles()
-            self.say(f"{self._plans} plans: median {median} us, 99th percentile {tail} us")
+        if self._times:
+            median, tail = 1000 * np.percentile(self._times, (50, 99))
+            self.say(f"the last {len(self._times)} plans: median {median:.1f} ms, 99th percentile {tail:.1f} ms")
         super().close()
 
     def _requested(self, request: Request) -> None:
         # Greetings have a planner of their own, so that a run does not depend on how many there were.
-        began, planner = time.monotonic_ns(), self._planner if request.stamp else self._greeter
+        began, planner = time.monotonic(), self._planner if request.stamp else self._greeter
         self._publish(self._link.write_plan(planner.plan(request)))
         if request.stamp:
-            self._plans += 1
-            self._times.add(time.monotonic_ns() - began)
+            self._times.append(time.monotonic() - began)

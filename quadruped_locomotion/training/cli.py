@@ -1,5 +1,6 @@
 """`athletic quadruped train ...`, `evaluate` and `compare`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -226,6 +227,8 @@ def _given(task: str, params: list[Path] | None, terrain: str | None, **training
         raise UserError(f"the task {task} needs sight; it is for train pi-ars, train ars and evaluate")
     if task.lower() not in TASKS:
         raise unknown("task", task, [*TASKS, *sight.TASKS])
+    # Before numpy is loaded. The planner's matrices are too small to share out, and each core has its own episode.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for module in ("mujoco", "pinocchio"):
         require(module, "quadruped")
     own = {name: value for name, value in training.items() if value is not None}

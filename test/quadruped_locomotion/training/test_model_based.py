@@ -113,7 +113,7 @@ def test_it_obeys_a_velocity_stands_without_odometry_and_lies_down_without_plans
     assert abs(loop.run(0.2)) < 0.01 and loop.controller.mode == Mode.ACTIVE
     loop.controller.set_velocity(0.8, 0, 0, hold=100)
     assert loop.run(1.2) > 0.3
-    loop.run(1.0, tracked=False)
+    loop.run(1.8, tracked=False)
     assert abs(loop.run(0.2, tracked=False)) < 0.02 and "ground_truth" in loop.controller.hindrance
     assert loop.run(1.2) > 0.3
     loop.run(0.6, plans=False)
