@@ -43,6 +43,7 @@ def remember(
     estimate: Estimate,
     velocity: Array,
     heading: float,
+    share: float,
     new: bool,
 ) -> None:
     """Move the observation on by one decision. If the walk is `new`, the history is filled with the present."""
@@ -62,14 +63,17 @@ def remember(
         angles[j] = legs.position[slot]
         observation[ROLL + kept + j] = clip(legs.velocity[slot] / RATE_UNIT, -MAX_ANGLE, MAX_ANGLE)
     for j in range(joints):
-        observation[PITCH + 1 + j] = scaled_angle(interface, angles, j)
-        observation[PITCH + 1 + joints + j] = scaled_angle(interface, interface.targets, j)
+        observation[PITCH + 1 + j] = scaled_angle(interface, angles, j) / share
+        observation[PITCH + 1 + joints + j] = scaled_angle(interface, interface.targets, j) / share
     for i in range(past, len(observation) if new else 0):
         observation[i] = observation[ROLL + (i - past) % kept]
 
 
 class Remembering(Tracked):
-    """The network's first outputs are the actions before a tanh. Any others are for exploring."""
+    """The network's first outputs are the actions before a tanh. Any others are for exploring.
+
+    The actions span only a `share` of the robot's box, which the file holds as an array of that name.
+    """
 
     def __init__(self, file: PolicyFile, robot: Quadruped) -> None:
         super().__init__(file, robot)
@@ -84,6 +88,10 @@ class Remembering(Tracked):
         """The interface's periods in one decision."""
         if not self.hold:
             raise UserError(f"the policy cannot decide {file.info.rate:g} times a second")
+        share = file.arrays.get("share", np.ones(1))
+        if share.size != 1 or not 0 < share.item() <= 1:
+            raise UserError("the policy's share of the box must be one number, above 0 and at most 1")
+        self.share = float(share.item())
         self.observation = np.zeros(inputs, np.float32)
         self._action, self._turn = np.zeros(joints), -1
 
@@ -99,11 +107,11 @@ class Remembering(Tracked):
         if not number or number // self.hold != self._turn:
             self._turn = number // self.hold
             self.observe(interface, legs, estimate, heading, not number)
-            self._action = self._act(int(legs.stamp), not number)
+            self._action = self.share * self._act(int(legs.stamp), not number)
         return self._action
 
     def observe(self, interface: Interface, legs: Legs, estimate: Estimate, heading: float, new: bool) -> None:
-        remember(self.observation, interface, legs, estimate, self.velocity(estimate), heading, new)
+        remember(self.observation, interface, legs, estimate, self.velocity(estimate), heading, self.share, new)
 
     def _act(self, stamp: int, new: bool) -> Array:
         return self.best_action()

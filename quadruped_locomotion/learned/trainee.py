@@ -22,7 +22,7 @@ from quadruped_locomotion.modes import Mode
 MAX_UNHEARD = 2000
 """Steps that the learner may miss before the robot stops. The collector keeps twice as many for it."""
 RUNNING, FALLEN, HALTED, PAUSED = "running", "paused after a fall", "halted: ", "paused"
-_SOURCE = "the message"
+_SOURCE, _MARKS = "the message", ("revision", "finished", "share")
 
 
 class Explorer(Remembering):
@@ -40,16 +40,16 @@ class Explorer(Remembering):
         file = PolicyFile.unpack(content, _SOURCE)
         if file.info != self.info:
             checked_policy(file, self._robot, _SOURCE)
-        network, marks = Network.from_arrays(file.arrays), [file.arrays.get(name) for name in ("revision", "finished")]
-        if any(mark is None or mark.size != 1 for mark in marks) or network.sizes[-1] != 2 * self._joints:
+        network, marks = Network.from_arrays(file.arrays), [file.arrays.get(name, np.empty(0)) for name in _MARKS]
+        if any(mark.size != 1 for mark in marks) or network.sizes[-1] != 2 * self._joints:
             raise UserError(f"{_SOURCE} is a policy, but not the weights of a SAC learner")
-        revision, finished = (int(mark.item()) for mark in marks if mark is not None)
+        revision, finished, share = (mark.item() for mark in marks)
         if revision < max(self.revision, 0):
             raise UserError(f"revision {revision} is older than {self.revision}; for another training, launch again")
         if self.revision < 0:
             super().__init__(file, self._robot)
-        elif (file.info.rate, network.sizes[0]) != (self.info.rate, self.network.sizes[0]):
-            raise UserError(f"{_SOURCE} has another history or rate than the weights before it")
+        elif (file.info.rate, network.sizes[0], share) != (self.info.rate, self.network.sizes[0], self.share):
+            raise UserError(f"{_SOURCE} has another rate, history or share than the weights before it")
         self._unheard *= revision == self.revision
         self.info, self.network, self.revision, self._finished = file.info, network, revision, bool(finished)
 

@@ -8,11 +8,14 @@ all:
   target_smoothing: 0.02
   learning_rate: 0.002
   final_rate_share: 0.2
-  discount: 0.95
+  discount: 0.96
   lookahead: 3
   temperature: 0.02
-  entropy: -0.5
+  entropy: -0.3
   evaluation_interval: 1000
   keep: newest
+
+go2:
+  share: 0.6
 
 on_robot: {}

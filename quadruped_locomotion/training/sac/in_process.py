@@ -8,7 +8,6 @@ from gymnasium.vector import SyncVectorEnv
 
 from athletic.learning.device import torch_device
 from athletic.learning.off_policy.trainer import Trainer
-from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
 from quadruped_locomotion.training.sac.request import Request
 from quadruped_locomotion.training.sac.simulation import SensedWalk, episode
@@ -27,7 +26,7 @@ def train(request: Request) -> dict[str, Any]:
         trainer.train(
             run,
             speed,
-            lambda arrays: PolicyFile(request.info, arrays).write(run.policy),
+            lambda arrays: request.file(arrays).write(run.policy),
             request.recorded,
             request.until,
         )

@@ -11,7 +11,6 @@ from athletic.learning.device import torch_device
 from athletic.learning.journal import Journal
 from athletic.learning.off_policy.replay import Replay
 from athletic.learning.off_policy.sac import Sac
-from athletic.learning.policy_file import PolicyFile
 from athletic.learning.training_run import TrainingRun
 from quadruped_locomotion.learned.steps import Event, Step
 from quadruped_locomotion.training.sac.experience import Experience
@@ -82,13 +81,13 @@ class Learner:
         self.journal.secure()
         marks = {"revision": np.array([self._rows]), "finished": np.array([self.finished])}
         try:
-            return PolicyFile(self._request.info, self.agent.explorer() | marks).pack()
+            return self._request.file(self.agent.explorer() | marks).pack()
         except UserError:
             raise UserError(f"training diverged by step {self.steps}; try a lower learning_rate") from None
 
     def saved(self) -> dict[str, Any]:
         """For `TrainingRun.checkpoint`. This exports the policy too."""
-        PolicyFile(self._request.info, self.agent.policy()).write(self._run.policy)
+        self._request.file(self.agent.policy()).write(self._run.policy)
         return {"agent": self.agent.state()}
 
     def _remember(self, row: Array) -> None:

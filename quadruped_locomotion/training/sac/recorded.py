@@ -26,7 +26,7 @@ TOLERANCE = 0.08
 
 
 def recorded_transitions(bags: Sequence[Path], robot: Quadruped, settings: WalkingSettings) -> Transitions:
-    experience, found = Experience(settings, Reward(robot, settings.reward)), []
+    experience, found = Experience(settings, Reward(robot, settings)), []
     for bag in bags:
         steps = [step for walk in read_walks(bag, robot) for step in recorded_steps(walk, robot, settings)]
         # Further beginnings let the last transitions out.
@@ -61,8 +61,8 @@ def recorded_steps(walk: RecordedWalk, robot: Quadruped, settings: WalkingSettin
         estimate = Estimate(orientation=walk.orientation[row], angular_velocity=walk.angular_velocity[row])
         if left <= 0:
             heading, left, fitted = roll_pitch_yaw(tuple(walk.orientation[row]))[2], robot.settings.task.steps, False
-        remember(observation, interface, legs, estimate, velocities[max(latest - 1, 0)], heading, new)
-        action = np.array([scaled_angle(interface, goal, j) for j in range(len(goal))])
+        remember(observation, interface, legs, estimate, velocities[max(latest - 1, 0)], heading, settings.share, new)
+        action = np.array([scaled_angle(interface, goal, j) for j in range(len(goal))]) / settings.share
         joiner.decided(Step(stamp, Event.FOLLOWS if fitted else Event.BEGINS, observation.copy(), action.clip(-1, 1)))
         left, fitted = left - settings.hold, bool(error < TOLERANCE and np.abs(action).max() < 1.01)
         if row == rows[-1] and walk.fell:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.search.trainer import episode_seeds
 from athletic.learning.storage import Arrays
@@ -44,7 +46,7 @@ class Request:
         rest, own = split(self.given)
         self.walk = walk = Walk(self.robot, rest)
         self.settings = settings = settings_for(walk.robot, own, self.on_robot)
-        self.reward = Reward(walk.robot, settings.reward)
+        self.reward = Reward(walk.robot, settings)
         self.period = float(walk.interface.period * settings.hold)
         self.observations = observation_size(walk.actions, settings.history)
         words = ["athletic", "quadruped", "train", "sac", "--robot", Path(self.robot).name, "--seed", self.seed]
@@ -67,10 +69,13 @@ class Request:
         configuration |= self.walk.robot.settings.model_dump(exclude={"urdf"})
         return training_run(self.folder, f"sac, {self.info.robot}", configuration)
 
+    def file(self, network: Arrays) -> PolicyFile:
+        return PolicyFile(self.info, network | {"share": np.array([self.settings.share])})
+
     def policy(self, arrays: Arrays | None = None) -> Remembering:
         """Without `arrays`, one that only observes."""
         arrays = arrays or blank_network(self.walk.actions, self.settings.history)
-        return Remembering(PolicyFile(self.info, arrays), self.walk.robot)
+        return Remembering(self.file(arrays), self.walk.robot)
 
     def report(self, run: TrainingRun, arrays: Arrays, steps: int, **own: Any) -> dict[str, Any]:
         """The speed, and all that follows it, is the simulator's truth in fresh episodes."""

@@ -10,7 +10,7 @@ from quadruped_locomotion.kinematics import Kinematics, pose_legs
 from quadruped_locomotion.learned.history import ANGLE_UNIT, HEADING, PITCH, ROLL, SPIN, SPIN_UNIT
 from quadruped_locomotion.learned.interface import make_interface, scaled_angle
 from quadruped_locomotion.model import Quadruped
-from quadruped_locomotion.training.sac.settings import RewardSettings
+from quadruped_locomotion.training.sac.settings import WalkingSettings
 
 
 def _attitude(observation: Floats) -> list[float]:
@@ -31,13 +31,14 @@ def forward_speed(observation: Floats, velocity: Array) -> float:
 
 
 class Reward:
-    def __init__(self, robot: Quadruped, weights: RewardSettings) -> None:
+    def __init__(self, robot: Quadruped, settings: WalkingSettings) -> None:
+        weights = settings.reward
         self._weights, self._aim = weights, weights.aim * robot.settings.task.speed
         self._body, self._legs, self._joints = robot.body, Kinematics(), len(robot.joints)
         interface, self._to_angles = make_interface(robot), np.zeros((12, self._joints))
         moves = interface.stance + np.eye(self._joints)
         scaling = [[scaled_angle(interface, move, j) for move in moves] for j in range(self._joints)]
-        self._to_angles[robot.slots] = np.linalg.inv(scaling)
+        self._to_angles[robot.slots] = settings.share * np.linalg.inv(scaling)
 
     def __call__(self, before: Floats, action: Array, after: Floats, velocity: Array, fell: bool) -> float:
         """Between two observations, with the odometry's mean `velocity` between them. At most 1."""

@@ -18,16 +18,17 @@ class RewardSettings(Settings):
     aim: float = Field(1.1, gt=0, le=10, description="the speed that earns most, as a share of task.speed")
     drag: float = Field(0.8, ge=0, le=1, description="the share of the pace that dragging every foot loses")
     clearance: float = Field(0.06, gt=0, le=1, description="m, above which a foot does not drag")
-    heading: Amount = 0.5
+    heading: Amount = 0.3
     tilt: Amount = 2.0
-    spin: Amount = 0.01
-    jerk: Amount = 0.05
-    fall: Amount = 5.0
+    spin: Amount = 0.002
+    jerk: Amount = 0.02
+    fall: Amount = 10.0
 
 
 class WalkingSettings(SacSettings):
     history: int = Field(2, ge=0, le=20, description="earlier decisions in an observation")
     hold: int = Field(2, ge=1, le=20, description="periods of action.cycles in one decision")
+    share: float = Field(1.0, ge=0.01, le=1, description="of action.reach, that the actions span")
     reward: RewardSettings = RewardSettings()
 
 

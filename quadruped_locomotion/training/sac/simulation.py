@@ -41,7 +41,7 @@ class SensedWalk(gymnasium.Env):
         before, progress, first = self._policy.observation.copy(), walk.progress, walk.progress.steps
         parts = walk.arena.plant, walk.arena.random, walk.interface, progress
         while progress.steps < min(first + self._policy.hold, walk.settings.steps) and not progress.fell:
-            run_period(*parts, action, self._sensors, self._captured_at, velocity)
+            run_period(*parts, self._policy.share * action, self._sensors, self._captured_at, velocity)
             self.earned += walk.settle()
         after, fell, velocity = self._observe(False), bool(progress.fell), velocity / (progress.steps - first)
         earned = self._reward(before, action, after, velocity, fell) if self._reward else 0.0
