@@ -10,13 +10,15 @@ from athletic.learning.device import torch_device
 from athletic.learning.off_policy.trainer import Trainer
 from athletic.learning.storage import Arrays
 from quadruped_locomotion.training.sac.request import Request
-from quadruped_locomotion.training.sac.simulation import SensedWalk, episode
+from quadruped_locomotion.training.sac.simulation import ShovedWalk, episode
 
 
 def train(request: Request) -> dict[str, Any]:
     """Train, or resume, and give the figures to report."""
     settings, random = request.settings, np.random.default_rng([request.seed, 2])
-    makers = [lambda: SensedWalk(copy(request.walk), request.policy(), request.reward)] * settings.environments
+    makers = [
+        lambda: ShovedWalk(copy(request.walk), request.policy(), request.reward, settings.shoves)
+    ] * settings.environments
     trainer = Trainer(SyncVectorEnv(makers), settings, request.seed, torch_device(request.device))
 
     def speed(arrays: Arrays) -> float:

@@ -38,6 +38,7 @@ class Learner:
         self._experience = Experience(settings, request.reward)
         self._speeds: deque[float] = deque(maxlen=round(SPEED_WINDOW / request.period))
         self._newest: dict[float, float] = {}
+        self._launch = -1.0
         self.steps = self.falls = self.lost = self._rows = 0
         self.journal = Journal(run.folder / "steps.journal", _HEAD + sum(self._sizes))
         for row in self.journal.earlier:
@@ -95,7 +96,7 @@ class Learner:
             row, [4, _HEAD, _HEAD + self._sizes[1]]
         )
         missed = int(number - self._newest.get(launch, number - 1)) - 1
-        unbroken = launch in self._newest and not missed
+        unbroken, self._launch = launch == self._launch and not missed, launch
         self._newest[launch], self.lost, self._rows = number, self.lost + missed, self._rows + 1
         kind = Event(int(event)) if unbroken else Event.BEGINS
         step = Step(round(seconds * 1e9), kind, observation.astype(np.float32), action, velocity)

@@ -12,8 +12,12 @@ from quadruped_locomotion.estimator import Estimator
 from quadruped_locomotion.learned.history import Remembering
 from quadruped_locomotion.messages import Estimate, Imu, Legs
 from quadruped_locomotion.training.sac.reward import Reward
+from quadruped_locomotion.training.sac.settings import ShoveSettings
 from quadruped_locomotion.training.sensing import read_sensors, run_period
 from quadruped_locomotion.training.task import Walk
+
+SHOVE_TIME = 0.04
+"""[s]"""
 
 
 class SensedWalk(gymnasium.Env):
@@ -52,6 +56,21 @@ class SensedWalk(gymnasium.Env):
         self._policy.moved(capture)
         self._policy.observe(self._walk.interface, legs, estimator.estimate, 0.0, new)
         return self._policy.observation.copy()
+
+
+class ShovedWalk(SensedWalk):
+    def __init__(self, walk: Walk, policy: Remembering, reward: Reward, shoves: ShoveSettings) -> None:
+        super().__init__(walk, policy, reward)
+        self._shoves = shoves
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        shoves, random, arena = self._shoves, self.np_random, self._walk.arena
+        if random.random() < shoves.rate / self._policy.info.rate:
+            # A force, and no jump in velocity, so that the accelerometer feels it.
+            force = self._walk.robot.body.mass * random.normal(0, shoves.speed, 3) / SHOVE_TIME
+            arena.push(tuple(force.tolist()), SHOVE_TIME)
+            arena.data.qvel[3:6] += random.normal(0, shoves.spin, 3)
+        return super().step(action)
 
 
 def episode(walk: Walk, policy: Remembering, seed: int) -> Episode:
