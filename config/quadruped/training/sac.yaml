@@ -18,4 +18,14 @@ all:
 go2:
   share: 0.6
 
-on_robot: {}
+minitaur:
+  reward: {clearance: 0.05}
+
+on_robot:
+  steps: 10000
+  updates_per_step: 4
+  actor_interval: 2
+  learning_rate: 0.001
+  final_rate_share: 0.5
+  target_smoothing: 0.01
+  evaluation_interval: 250
