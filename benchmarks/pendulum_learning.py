@@ -7,37 +7,17 @@ With --keep, a training that is already there is only scored again, and its time
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
-import numpy as np
+from commands import athletic, over_seeds
 
-ATHLETIC = Path(sys.executable).with_name("athletic")
-
-
-def pendulum(*words: object) -> dict:
-    return athletic("pendulum", *words)
+pendulum = partial(athletic, "pendulum")
 
 
-def athletic(*words: object) -> dict:
-    """What the command prints, with its wall time, its processor time and the memory of its largest process."""
-    began = time.monotonic()
-    with subprocess.Popen([ATHLETIC, *map(str, words), "--json"], stdout=subprocess.PIPE) as command:
-        printed = command.stdout.read()
-        _, status, usage = os.wait4(command.pid, 0)
-    if status:
-        sys.exit(f"athletic {words[0]} {words[1]} failed")
-    spent = {"wall": time.monotonic() - began, "cpu": usage.ru_utime + usage.ru_stime, "MB": usage.ru_maxrss / 1000}
-    return json.loads(printed) | spent
-
-
-def measure(method: str, robot: str, rules: str, seed: int, folder: Path) -> dict[str, float]:
-    board = ("--robot", robot, "--rules", rules)
+def measure(method: str, robot: str, rules: str, keep: Path, seed: int) -> dict[str, float]:
+    board, folder = ("--robot", robot, "--rules", rules), keep / f"{method}-{robot}-{rules}-{seed}"
     trained = pendulum("train", method, *board, "--seed", seed, "--out", folder)
     figures = {"performance": trained["score"]}
     if rules in ("2023", "2024"):
@@ -57,19 +37,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for robot in options.robot or ("acrobot", "pendubot"):
-            rows = []
-            for seed in range(*map(int, options.seeds.split(":"))):
-                folder = (options.keep or Path(scratch)) / f"{options.method}-{robot}-{options.rules}-{seed}"
-                rows.append(measure(options.method, robot, options.rules, seed, folder))
-                print(
-                    f"{robot} seed {seed}:",
-                    *(f"{name} {value:.4g}" for name, value in rows[-1].items()),
-                    sep="  ",
-                    flush=True,
-                )
-            for name in rows[0]:
-                values = [row[name] for row in rows]
-                print(f"  {name:12} median {np.median(values):.4g}, from {min(values):.4g} to {max(values):.4g}")
+            work = partial(measure, options.method, robot, options.rules, options.keep or Path(scratch))
+            over_seeds(robot, options.seeds, work)
 
 
 if __name__ == "__main__":
