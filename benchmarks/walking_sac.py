@@ -15,7 +15,7 @@ from commands import athletic, over_seeds
 
 
 def measure(robot: str, on_robot: bool, folder: Path, seed: int) -> dict[str, float]:
-    how = ("--on-robot", "--until", 0.55) if on_robot else ()
+    how = ("--on-robot", "--until", 0.7) if on_robot else ()
     trained = athletic("quadruped", "train", "sac", "--robot", robot, *how, "--seed", seed, "--out", folder / str(seed))
     names = ["mean_speed", "falls", "robot_seconds", "wall", "cpu", "MB"]
     if on_robot:

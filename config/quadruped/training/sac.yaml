@@ -19,7 +19,8 @@ go2:
   share: 0.6
 
 minitaur:
-  reward: {clearance: 0.05}
+  steps: 20000
+  reward: {aim: 1.1, clearance: 0.05}
 
 on_robot:
   steps: 10000

@@ -33,7 +33,7 @@ def forward_speed(observation: Floats, velocity: Array) -> float:
 class Reward:
     def __init__(self, robot: Quadruped, settings: WalkingSettings) -> None:
         weights = settings.reward
-        self._weights, self._aim = weights, robot.settings.task.speed
+        self._weights, self._aim = weights, weights.aim * robot.settings.task.speed
         self._body, self._legs, self._joints = robot.body, Kinematics(), len(robot.joints)
         interface, self._to_angles = make_interface(robot), np.zeros((12, self._joints))
         moves = interface.stance + np.eye(self._joints)

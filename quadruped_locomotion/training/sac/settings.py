@@ -15,6 +15,7 @@ from quadruped_locomotion.settings import Amount
 class RewardSettings(Settings):
     """`reward.py` gives the formula."""
 
+    aim: float = Field(1.0, gt=0, le=10, description="the speed that earns most, as a share of task.speed")
     drag: float = Field(0.8, ge=0, le=1, description="the share of the pace that dragging every foot loses")
     clearance: float = Field(0.06, gt=0, le=1, description="m, above which a foot does not drag")
     heading: Amount = 0.3
