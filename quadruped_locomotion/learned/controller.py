@@ -79,6 +79,10 @@ class PolicyController(LegController):
             state.wanted_until = 0.0
         return command, None
 
+    def lie_down(self) -> None:
+        self.state.wanted_until = 0.0
+        super().lie_down()
+
     def rest(self) -> None:
         if self.mode != Mode.RESTING:
             self.state.wanted_until = 0.0

@@ -45,9 +45,13 @@ class Joiner:
         self._waiting.append(step)
 
     def moved(self, stamp: int, velocity: Array) -> None:
-        """A sample that comes out of order is dropped."""
-        if not self._samples or stamp > self._samples[-1][0]:
-            self._samples.append((stamp, velocity))
+        """A sample that comes a little late is dropped. One that is much older shows that the later ones were wrong."""
+        samples = self._samples
+        if samples and 0 <= samples[-1][0] - stamp <= MAX_ODOMETRY_AGE * 1e9:
+            return
+        while samples and samples[-1][0] >= stamp:
+            samples.pop()
+        samples.append((stamp, velocity))
 
     def joined(self) -> Iterator[Step]:
         """A step that follows a gap in the odometry counts as a beginning."""

@@ -21,7 +21,8 @@ from quadruped_locomotion.modes import Mode
 
 MAX_UNHEARD = 2000
 """Steps that the learner may miss before the robot stops. The collector keeps twice as many for it."""
-RUNNING, FALLEN, HALTED, PAUSED = "running", "paused after a fall", "halted: ", "paused"
+RUNNING, PAUSED, FALLEN, HALTED = "running", "paused", "paused after a fall", "halted: "
+UNARMED = "paused by the hardware node"
 _SOURCE, _MARKS = "the message", ("revision", "finished", "share")
 
 
@@ -94,34 +95,43 @@ class Explorer(Remembering):
 
 
 class Trainee(PolicyController):
-    """Whatever stops it, it does not go on by itself. A stop by the safety layer counts as a fall."""
+    """Whatever stops it, only `resume` starts it again. A stop by the safety layer is learnt as a fall."""
 
     def __init__(self, robot: Quadruped, explorer: Explorer, walk: bool) -> None:
-        self._explorer, self._why = explorer, PAUSED
+        self._explorer, self.status = explorer, RUNNING if walk else PAUSED
         super().__init__(robot, explorer, walk)
-
-    @property
-    def status(self) -> str:
-        return RUNNING if self.state.time < self.state.wanted_until else self._why
 
     def resume(self) -> None:
         if reason := self._explorer.hindrance(int(self.state.command.stamp)):
             raise UserError(reason)
         self.stand_up()
-        self.set_velocity(1, 0, 0)
-        self.state.wanted_until, self._why = inf, PAUSED
+        self.state.wanted_velocity[0], self.state.wanted_until, self.status = 1.0, inf, RUNNING
 
-    def pause(self) -> None:
-        self.state.wanted_until, self._why = 0.0, PAUSED
+    def pause(self, status: str = PAUSED) -> None:
+        self.state.wanted_until, self.status = 0.0, status
+
+    def set_velocity(self, forward: float, left: float, turn: float, hold: float | None = None) -> None:
+        """This can only stop it."""
+        if not forward > 0:
+            self.pause()
+
+    def lie_down(self) -> None:
+        self.pause()
+        super().lie_down()
+
+    def rest(self) -> None:
+        if self.status == RUNNING and self.mode != Mode.RESTING:
+            self.pause(UNARMED)
+        super().rest()
 
     def update(self, legs: Legs, estimate: Estimate) -> tuple[Command | None, Request | None]:
         result = super().update(legs, estimate)
-        if self.mode == Mode.FALLEN:
-            self._why = FALLEN
         if self.mode != Mode.ACTIVE:
             self._explorer.fell(int(legs.stamp))
-        elif self.hindrance and self.state.stepping:
-            self.state.wanted_until, self._why = 0.0, HALTED + self.hindrance
+        if self.status == RUNNING and self.mode == Mode.FALLEN:
+            self.pause(FALLEN)
+        elif self.status == RUNNING and self.mode == Mode.ACTIVE and self.hindrance:
+            self.pause(HALTED + self.hindrance)
         return result
 
     def _decide(self, legs: Legs, estimate: Estimate) -> None:
