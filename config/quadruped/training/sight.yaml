@@ -9,8 +9,24 @@ forms:
     judged: 20
     ars: {encoder_noise: 0.05}
   images:
-    hidden: [64]
+    episodes: 10000
+    hidden: [32]
     code: 16
+    normalise: true
+    batch: 16
+    top: 8
+    noise: 0.12
+    step: 0.07
+    shrink: 0.6
+    replay: 20000
+    gradient_steps: 30
+    samples: 128
+    learning_rate: 0.001
+    unroll: 8
+    future_weight: 0.01
+    judge_every: 500
+    judged: 12
+    ars: {encoder_noise: 0.002}
   navigation-memory:
     hidden: [16]
     code: 4
