@@ -1,15 +1,17 @@
 """Walking by sight: the memory, the referee, the shipped policies, the environments and the commands."""
 
+import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import gymnasium
-import mujoco
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from rosbags.typesys import Stores, get_typestore
+from typer.testing import CliRunner
 
 import athletic.environments  # noqa: F401
 from athletic.errors import UserError
@@ -20,6 +22,7 @@ from athletic.recording.writer import BagWriter
 from hardware_interface.camera import make_lens
 from hardware_interface.depth_images import decode, resample
 from hardware_interface.mujoco_camera import SimulatedCamera
+from quadruped_locomotion.cli import app
 from quadruped_locomotion.courses import BRINK
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
@@ -88,18 +91,18 @@ def test_episodes_vary_in_mass_friction_and_latency(go2):
 def test_the_memory_holds_the_piles_below_the_robot_and_not_its_legs():
     task = begin("piles", variation={"yaw": 0, "position": 0})
     walk(task, 70)
-    backend, memory, ground = task.rig.simulation.backend, task.policy.memory, np.array([1, 0, 0, 0, 0, 0], np.uint8)
-    drift, agree = backend.data.qpos[:3] - task.rig.state[0].position, []
+    memory, trunk, boxes = task.policy.memory, task.rig.simulation.backend.data.qpos[:3], task.rig.simulation.boxes
+    centres, halves = np.array([box.centre for box in boxes]), np.array([box.size for box in boxes]) / 2
+    drift, agree = trunk - task.rig.state[0].position, []
     for (row, column), support in np.ndenumerate(memory.support):
-        point = np.array([memory.rows[row] * CELL, memory.columns[column] * CELL, 0]) + drift
-        if (np.abs(point - backend.data.qpos[:3])[:2] < [0.3, 0.2]).all():
-            top = 1 - mujoco.mj_ray(backend.model, backend.data, [*point[:2], 1], [0, 0, -1], ground, True, -1, None)
-            height = memory.heights[row, column] + drift[2]
-            assert height < 0.06 or support < 0.5
-            agree.append(
-                (support > 0.5 and abs(height - top) < 0.015) if top > -0.1 else support < 0.5 or height < -0.1
-            )
-    assert np.mean(agree) > 0.85
+        point = np.array([memory.rows[row] * CELL, memory.columns[column] * CELL, memory.heights[row, column]]) + drift
+        inside = (halves - np.abs(point - centres))[:, :2].min(axis=1)
+        if (np.abs(point - trunk)[:2] < [0.3, 0.2]).all() and abs(inside.max()) > CELL:
+            assert point[2] < 0.06 or support < 0.5
+            on_top = support > 0.5 and abs(point[2] - (centres + halves)[inside.argmax(), 2]) < 0.02
+            agree.append(on_top == (inside.max() > 0))
+    assert len(agree) > 200
+    assert np.mean(agree) > 0.97
 
 
 @pytest.mark.parametrize("kind", ["stones", "piles"])
@@ -228,3 +231,33 @@ def test_recordings_give_trails_to_both_forms_and_name_what_they_lack(go2, tmp_p
     record(tmp_path / "lacking", without="belly_camera/depth/image_raw")
     with pytest.raises(UserError, match="no messages on belly_camera/depth/image_raw"):
         read_trails(tmp_path / "lacking", make_policy("memory", go2), go2)
+
+
+def test_the_command_pretrains_on_a_recording_and_its_folder_is_a_policy(tmp_path):
+    record(tmp_path / "bag")
+    (tmp_path / "small.yaml").write_text(
+        "{terrain: {course: 0.5}, training: {batch: 1, judged: 1, pretraining_steps: 3, gradient_steps: 2}}"
+    )
+    common = ["--task", "piles", "--episodes", "3", "--params", str(tmp_path / "small.yaml"), "--json"]
+    words = ["train", "pi-ars", "--from-bag", str(tmp_path / "bag"), "--out", str(tmp_path / "run"), *common]
+    trained = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
+    assert PolicyFile.read(Path(trained["policy"])).info.command.endswith("--episodes 3 --from-bag bag")
+    assert json.loads((tmp_path / "run" / "configuration.json").read_text())["recorded_rows"] == [8 * 35]
+    scored = CliRunner().invoke(app, ["evaluate", "--policy", str(tmp_path / "run"), *common], catch_exceptions=False)
+    assert json.loads(scored.stdout)["mean_progress"] > 0.2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("train pi-ars --task walk", "stones"),
+        ("train pi-ars --form pixels", "images"),
+        ("train random-search --task stones", "use ars or pi-ars"),
+        ("train ars --task stones --terrain slope", "--terrain does not apply"),
+        ("evaluate --policy ars --level hard", "--level is for"),
+        ("evaluate --policy blind --task piles --level easy", "terrain.level"),
+    ],
+)
+def test_mistakes_in_a_command_are_named(words, cause):
+    with pytest.raises(UserError, match=cause):
+        CliRunner().invoke(app, words.split(), catch_exceptions=False)
