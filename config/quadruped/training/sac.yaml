@@ -1,4 +1,5 @@
-# docs/walking-sac.md explains these. A robot's section is laid over `all`, and with --on-robot `on_robot` over both.
+# docs/walking-sac.md explains these. Over `all` goes the robot's section, and with --on-robot then `on_robot`
+# and `ROBOT_on_robot`.
 all:
   steps: 40000
   random_steps: 500
@@ -16,11 +17,15 @@ all:
   keep: newest
 
 go2:
-  share: 0.6
+  share: 0.75
+  shoves: {rate: 0.4}
 
 minitaur:
   steps: 20000
   reward: {aim: 1.1, clearance: 0.05}
+
+go2_on_robot:
+  share: 0.6
 
 on_robot:
   steps: 10000

@@ -44,5 +44,6 @@ class WalkingSettings(SacSettings):
 def settings_for(robot: Quadruped, own: Mapping[str, Any], on_robot: bool = False) -> WalkingSettings:
     """`own` over the sections of `config/quadruped/training/sac.yaml` that apply."""
     sections = read_yaml(config_file("quadruped/training/sac.yaml"))
-    chosen = sections["all"], sections.get(robot.settings.urdf.stem, {}), sections["on_robot"] if on_robot else {}
-    return validate(WalkingSettings, merge(*chosen, own))
+    name = robot.settings.urdf.stem
+    chosen = ["all", name, *(["on_robot", f"{name}_on_robot"] if on_robot else [])]
+    return validate(WalkingSettings, merge(*(sections.get(section, {}) for section in chosen), own))
