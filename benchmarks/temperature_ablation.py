@@ -13,7 +13,7 @@ from athletic.learning.storage import read_arrays
 from quadruped_locomotion.training.sac.in_process import train
 from quadruped_locomotion.training.sac.request import Request
 
-SHORT = {"steps": 5000, "evaluation_interval": 500}
+SHORT = {"steps": 3000, "evaluation_interval": 500}
 ARMS = {
     **{f"learned, from {heat:g}": {"temperature": heat} for heat in (0.001, 0.5)},
     **{f"fixed at {heat:g}": {"temperature": heat, "learn_temperature": False} for heat in (0.001, 0.05, 0.5)},
@@ -22,7 +22,7 @@ ARMS = {
 
 def curve(settings: dict, seed: int) -> list[tuple[float, float]]:
     with tempfile.TemporaryDirectory() as folder:
-        request = Request("minitaur", {"training": SHORT | settings}, seed, Path(folder))
+        request = Request("minitaur", {"training": SHORT | settings}, seed, Path(folder), reported_episodes=1)
         train(request)
         curves = read_arrays(Path(folder, "checkpoint.safetensors"), "checkpoint")[1]["curves"]
     return [(step * request.period, speed) for step, speed in curves["steps/evaluation"]]

@@ -82,7 +82,9 @@ class Trainer:
                 if before // settings.evaluation_interval < self.step // settings.evaluation_interval or done == 1:
                     self._evaluate(run, judge, returns)
                     returns = []
-                run.show(done, f"step {self.step:,}" + (f", best {self.best_merit:.3f}" if self.best else ""))
+                run.show(
+                    done, f"step {self.step:,}" + (f", {settings.keep} {self.best_merit:.3f}" if self.best else "")
+                )
                 run.checkpoint(saved)
         run.checkpoint(saved, now=True)
 

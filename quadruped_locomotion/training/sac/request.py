@@ -24,8 +24,6 @@ from quadruped_locomotion.training.sac.simulation import episode
 from quadruped_locomotion.training.search import split
 from quadruped_locomotion.training.task import Walk
 
-REPORTED_EPISODES = 20
-
 
 @dataclass
 class Request:
@@ -40,6 +38,7 @@ class Request:
     """The command's further words, for the record."""
     bags: Sequence[Path] = ()
     on_robot: bool = False
+    reported_episodes: int = 20
     walk: Walk = field(init=False)
 
     def __post_init__(self) -> None:
@@ -82,5 +81,5 @@ class Request:
         figures = {"policy": str(run.policy), "seconds": round(run.seconds, 1), "steps": steps}
         figures["robot_seconds"] = round(steps * self.period, 1)
         figures |= {"recorded_transitions": len(self.recorded.reward)} if self.recorded else {}
-        policy, seeds = self.policy(arrays), episode_seeds(self.seed, REPORTED_EPISODES)
+        policy, seeds = self.policy(arrays), episode_seeds(self.seed, self.reported_episodes)
         return figures | own | summary([episode(self.walk, policy, seed) for seed in seeds])
