@@ -93,7 +93,7 @@ class Replay:
                     depth = image.data.view("<f4").reshape(image.height, image.width)
                     grey = np.where(depth > 0, 255 - 200 * depth.clip(0, 1.2), 0).astype(np.uint8)
                     frame.paste(Image.fromarray(grey).resize((64, 48), Image.Resampling.NEAREST), (4 + 68 * place, 4))
-        palette = frames[len(frames) // 2].quantize(48)
+        palette = Image.fromarray(np.concatenate(frames[::5])).quantize(64)
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
         first.save(path, save_all=True, append_images=rest, duration=60, loop=0)
 

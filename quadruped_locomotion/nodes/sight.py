@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from rclpy.subscription import SubscriptionEventCallbacks
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
@@ -63,6 +64,9 @@ class SightNode(QuadrupedNode):
                 )
                 self.create_subscription(CameraInfo, infos, keep, qos, event_callbacks=quiet, raw=True)
             self.listen(images, Image, partial(self._pictured, name), self.stream_qos)
+        if not self._lockstep:
+            # A late turn must not leave a gap in the measurements, among which each image's is looked up.
+            self.stream_qos = QoSProfile(depth=length, reliability=NEWEST_ONLY.reliability)
         self.receive("odom", self.wire.odom, lambda payload: (stamp_of(payload), payload), self._moved)
         self.joint_subscription("joint_states", "state", self._measured)
         self.joint_subscription("gait_phases", "state", self._asked, names=config.feet)
