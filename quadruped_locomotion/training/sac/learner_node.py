@@ -1,6 +1,7 @@
 """The learner as a process of its own, anywhere in the robot's ROS domain: `steps` in, `weights` out."""
 
 import os
+import sys
 import time
 from array import array
 from contextlib import ExitStack, closing
@@ -54,6 +55,8 @@ def learn(request: Request, namespace: str) -> dict[str, Any]:
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
         # Without shared memory, in which a killed process can leave a lock that stalls the robot's publishers.
         os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "UDPv4")
+    # ROS would take name:=value words for remappings.
+    del sys.argv[1:]
     with request.run() as run, ExitStack() as stack:
         learner = Learner(request, run)
         stack.enter_context(closing(learner.journal))
