@@ -20,7 +20,7 @@ sprawler:
   strategy: weighted-mean
   episodes: 1000
   form: clock
-  frequency: 2.5
+  frequency: 3.2  # two whole steps in the 15 decisions over which the reward averages the speed
   noise: 0.15
   coarse_share: 0.3
   fine: 0.25

@@ -122,10 +122,13 @@ def test_it_obeys_a_velocity_stands_without_odometry_and_lies_down_without_plans
     assert loop.controller.mode == Mode.RESTING
 
 
-@pytest.mark.parametrize(("speed", "turn"), [(0.8, 0), (-0.5, 0), (0.4, 0.5)])
-def test_one_model_walks_forwards_and_backwards_and_turns(speed, turn, tmp_path):
+@pytest.mark.parametrize(
+    ("robot", "speed", "turn"),
+    [("minitaur", 0.8, 0), ("minitaur", -0.5, 0), ("minitaur", 0.4, 0.5), ("go2", -0.5, 0.3)],
+)
+def test_one_model_walks_forwards_and_backwards_and_turns(robot, speed, turn, tmp_path):
     (tmp_path / "short.yaml").write_text("task: {steps: 200, yaw_scatter: 0}")
-    words = "--robot", "minitaur", "--policy", "model-based", "--episodes", 1, "--params", tmp_path / "short.yaml"
+    words = "--robot", robot, "--policy", "model-based", "--episodes", 1, "--params", tmp_path / "short.yaml"
     figures = command("evaluate", *words, "--speed", speed, "--turn", turn)
     assert figures["falls"] == 0 and 0.6 < figures["mean_speed"] / speed < 1.3
     assert figures.get("mean_turn", 0) == pytest.approx(turn, abs=0.2)
