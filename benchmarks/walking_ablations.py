@@ -80,7 +80,7 @@ def plot(panels: dict[str, dict[str, list]], path: Path) -> None:
             speeds = np.array([np.interp(times, *np.transpose(curve)) for curve in curves])
             (line,) = panel.plot(times, np.median(speeds, axis=0), ".-", label=f"{name} ({len(curves)} seeds)")
             panel.fill_between(times, speeds.min(axis=0), speeds.max(axis=0), color=line.get_color(), alpha=0.15)
-        panel.set_ylim(-0.1, 0.9)
+        panel.set_ylim(bottom=-0.1)
         panel.grid(alpha=0.3)
         panel.legend(fontsize="small")
     save_figure(figure, path, dpi=80)
@@ -94,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", default="100:105", help="first:last + 1")
     parser.add_argument(
-        "--sac-seeds", default="100:103", help="for the temperature, which costs far more; 0:0 skips it"
+        "--sac-seeds", default="100:105", help="for the temperature, with five arms; 0:0 skips it"
     )
     parser.add_argument("--out", type=Path, default=Path("runs/ablations"))
     options = parser.parse_args()
