@@ -93,9 +93,7 @@ def spread(values: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", default="100:105", help="first:last + 1")
-    parser.add_argument(
-        "--sac-seeds", default="100:105", help="for the temperature, with five arms; 0:0 skips it"
-    )
+    parser.add_argument("--sac-seeds", default="100:105", help="for the temperature, with five arms; 0:0 skips it")
     parser.add_argument("--out", type=Path, default=Path("runs/ablations"))
     options = parser.parse_args()
     seeds, sac_seeds = (list(range(*map(int, text.split(":")))) for text in (options.seeds, options.sac_seeds))
