@@ -60,7 +60,8 @@ def _start(context: LaunchContext, robot: Robot) -> list[Node]:
             sigterm_timeout=str(STOP_TIMEOUT),
             on_exit=partial(exited, process),
         )
-        for process in session.processes
+        # Launch signals them in the opposite order, and the hardware node must be the first to know.
+        for process in reversed(session.processes)
     ]
 
 
