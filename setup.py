@@ -26,7 +26,7 @@ setup(
     ],
     package_data={"athletic.tuning": ["page/*"]},
     install_requires=[
-        "flask>=2.2",
+        "flask>=3",
         "lz4>=4",
         "matplotlib>=3.9",
         "mcap>=1.2.1",
@@ -38,7 +38,7 @@ setup(
         "rich>=13",
         "rosbags>=0.11",
         "safetensors>=0.5",
-        "scipy>=1.13",
+        "scipy>=1.15",
         "typer>=0.16",
         "zstandard>=0.19",
     ],

@@ -105,8 +105,7 @@ def test_nodes_get_the_configuration_that_was_checked(hardware):
     assert configure(config.model_dump(mode="json")) == config
 
 
-def test_the_manuals_controller_runs(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/pendulum.md").read_text()
-    (path := tmp_path / "pump.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+def test_the_example_controller_takes_its_options():
+    path = Path(__file__).parents[2] / "examples" / "pump.py"
     run = run_episode(resolve(f"controller:={path}:Pump", "options.gain:=0.4"))
     assert abs(run.torque).max() == pytest.approx(0.4, rel=0.01)
