@@ -114,6 +114,13 @@ def training_run(
         yield run
 
 
+def return_wanted(until: float | None) -> float:
+    """What `--until` says is enough; infinity if it is not given."""
+    if until is not None and not until > -np.inf:
+        raise UserError(f"--until must be a return or a speed, not {until}")
+    return np.inf if until is None else until
+
+
 def _claim(folder: Path, configuration: dict[str, Any]) -> None:
     path = folder / "configuration.json"
     if not path.exists():

@@ -27,7 +27,7 @@ def describe_policy(robot: Quadruped, form: str, **rest: Any) -> PolicyInfo:
 
 def load_policy(name: str, robot: Quadruped, others: Sequence[str] = ()) -> Learned:
     """From a file, a training's folder, or the name of a shipped policy. `others` are further names to suggest."""
-    path = _find(name, robot, others)
+    path = find_policy(name, robot, SHIPPED, others)
     return checked_policy(PolicyFile.read(path), robot, path)
 
 
@@ -55,16 +55,20 @@ def _kind(form: str) -> type[Learned]:
     return load(FORMS[form].policy)
 
 
-def _find(name: str, robot: Quadruped, others: Sequence[str]) -> Path:
-    if path := own_policy(name, SHIPPED):
+def find_policy(name: str, robot: Quadruped, shipped: Sequence[str], others: Sequence[str], task: str = "") -> Path:
+    """The file that a name stands for. Shipped ones may be for a `task`, and `others` are further names to suggest."""
+    if path := own_policy(name, shipped):
         if not name or (path.name == name and not path.suffix and not path.exists()):
-            choices = [*others, *SHIPPED]
+            choices = [*others, *shipped]
             raise UserError(f"{unknown('policy', name, choices)} Or give a policy file or a training's folder.")
         return path
-    path = config_file("quadruped") / "policies" / f"{name.lower()}-{_name(robot)}{SUFFIX}"
+    path = (
+        config_file("quadruped") / "policies" / f"{'-'.join(filter(None, [name.lower(), task, _name(robot)]))}{SUFFIX}"
+    )
     if not path.exists():
+        what = f"{_name(robot)} on {task}" if task else _name(robot)
         raise UnfitPolicy(
-            f"{name} is not shipped for the {_name(robot)}; make it with: athletic quadruped train {name.lower()}"
+            f"{name} is not shipped for the {what}; make it with: athletic quadruped train {name.lower()}"
         )
     return path
 

@@ -35,6 +35,8 @@ class SightTask:
         """`robot` is a name or a YAML file, and `given` overrides its settings. `form` is that of the policies."""
         self._recipe = kind, str(Path(robot).absolute()) if Path(robot).is_file() else robot, given, form
         self.robot = load_quadruped(load_settings(robot, merge(given or {}, {"terrain": {"kind": kind}})))
+        if (asked := load_settings(robot, given or {}).terrain).kind != kind and "kind" in asked.model_fields_set:
+            raise UserError(f"the task {kind} has a terrain of its own; leave out terrain.kind")
         self.policy = make_policy(form, self.robot)
         if self.policy.navigates != self.navigates:
             raise UserError(f"a policy of the form {form} cannot do the task {kind}")

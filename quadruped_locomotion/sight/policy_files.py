@@ -1,14 +1,12 @@
 """Finding the policy that a name stands for, and refusing one that was made for something else."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from athletic.errors import UserError, unknown
-from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo, UnfitPolicy, own_policy
+from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.predictive.agent import Agent
-from athletic.paths import config_file
-from quadruped_locomotion.learned.policy_files import check_mechanism
+from quadruped_locomotion.learned.policy_files import check_mechanism, find_policy
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.sight.interface import PERIOD
 from quadruped_locomotion.sight.navigation.policy import ImagesNavigator, MemoryNavigator
@@ -38,7 +36,7 @@ def describe_policy(policy: SightPolicy, robot: Quadruped, **rest: Any) -> Polic
 
 def load_policy(name: str, robot: Quadruped, task: str, others: Sequence[str] = ()) -> SightPolicy:
     """From a file, a training's folder, or `pi-ars` for the task's shipped one. `others` are names to suggest."""
-    path = _find(name, robot.settings.urdf.stem, task, others)
+    path = find_policy(name, robot, [SHIPPED], others, task)
     file = PolicyFile.read(path)
     if file.info.form not in FORMS:
         raise UserError(f"{path} holds a policy of the form {file.info.form!r:.60}, which does not walk by sight")
@@ -50,18 +48,3 @@ def load_policy(name: str, robot: Quadruped, task: str, others: Sequence[str] = 
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
     return policy
-
-
-def _find(name: str, robot: str, task: str, others: Sequence[str]) -> Path:
-    if path := own_policy(name, [SHIPPED]):
-        if not name or (path.name == name and not path.suffix and not path.exists()):
-            raise UserError(
-                f"{unknown('policy', name, [SHIPPED, *others])} Or give a policy file or a training's folder."
-            )
-        return path
-    path = config_file("quadruped") / "policies" / f"{SHIPPED}-{task}-{robot}{SUFFIX}"
-    if not path.exists():
-        raise UnfitPolicy(
-            f"{SHIPPED} is not shipped for the {robot} on {task}; make it with: athletic quadruped train {SHIPPED}"
-        )
-    return path

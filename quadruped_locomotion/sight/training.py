@@ -1,6 +1,5 @@
 """PI-ARS and plain ARS on a task that needs sight, and the figures of a policy, all from the simulator's truth."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,6 +22,7 @@ from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.policy_files import describe_policy, load_policy
 from quadruped_locomotion.sight.recordings import read_trails
 from quadruped_locomotion.training.evaluation import run_episodes
+from quadruped_locomotion.training.provenance import command_line
 from quadruped_locomotion.training.search import split
 
 BLIND = "blind"
@@ -33,7 +33,7 @@ def prepare(method: str, name: str, robot: str, given: Mapping[str, Any]) -> tup
     """The task and the learner's settings: those given, over those of `config/quadruped/training/sight.yaml`."""
     defaults = read_yaml(config_file("quadruped/training/sight.yaml"))
     usual, own = split(defaults["tasks"][name])[1], dict(split(given)[1])
-    form = str(own.pop("form", usual["form"])).lower()
+    form = str(own.pop("form", usual["form"])).lower().removeprefix(f"{name}-")
     world = merge(split(defaults["tasks"][name])[0] if form == usual["form"] else {}, split(given)[0])
     task = load(TASKS[name])(name, robot, world, form)
     section = dict(defaults["forms"][task.policy.form])
@@ -58,8 +58,7 @@ def train(
     task, settings = prepare(method, name, robot, given)
     recorded = [trail for bag in bags for trail in read_trails(bag, task.policy, task.robot)]
     world = task.robot.settings.model_dump(include={"cameras", "simulation", "terrain", "variation"})
-    words = ["athletic", "quadruped", "train", method, "--task", name, "--robot", Path(robot).name, "--seed", seed]
-    command = shlex.join(map(str, [*words, *options]))
+    command = command_line(method, robot, seed, options, name)
     info = describe_policy(task.policy, task.robot, method=method, command=command, seed=seed, details=world)
     configuration = {"robot": info.robot, "form": info.form, **task.robot.settings.model_dump(exclude={"urdf"})}
     folder = out or dated_folder(f"{method}-{name}")

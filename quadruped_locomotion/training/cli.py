@@ -164,6 +164,7 @@ def evaluate(
     given = _given(task, params, terrain)
     if cluster is not None:
         require("ray", "cluster")
+    from athletic.settings import merge
     from quadruped_locomotion.learned.policy_files import load_policy
     from quadruped_locomotion.training import evaluation
     from quadruped_locomotion.training.search import split
@@ -171,6 +172,9 @@ def evaluate(
 
     walk = Walk(robot, split(given)[0])
     loaded = load_policy(policy, walk.robot)
+    trained_for = loaded.info.details.get("task", {}).get("speed", walk.settings.speed)
+    if trained_for != walk.settings.speed and "speed" not in str(given.get("task")).lower():
+        walk = Walk(robot, merge({"task": {"speed": trained_for}}, split(given)[0]))
     if speed is not None or turn is not None:
         loaded.steer(walk.settings.speed if speed is None else speed, turn or 0.0)
     print_figures(evaluation.evaluate(walk, loaded, episodes, seed, cluster), as_json)

@@ -1,6 +1,5 @@
 """`athletic quadruped train model-based`, in simulation or from recordings."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from quadruped_locomotion.model_based.settings import STEP
 from quadruped_locomotion.training.evaluation import evaluate
 from quadruped_locomotion.training.model_recordings import recorded_runs
 from quadruped_locomotion.training.model_trainer import METHOD, Trainer, settings_for
+from quadruped_locomotion.training.provenance import command_line
 from quadruped_locomotion.training.search import split
 from quadruped_locomotion.training.task import Walk
 
@@ -31,8 +31,7 @@ def make_trainer(robot: str, given: Mapping[str, Any], seed: int, options: Seque
     world = task.robot.settings.model_dump(include={"task", "action", "simulation", "terrain", "odometry_topic"})
     training = settings.model_dump(mode="json")
     details = world | {"planning": training.pop("planning"), "training": training}
-    words = ["athletic", "quadruped", "train", METHOD, "--robot", Path(robot).name, "--seed", seed, *options]
-    made = {"method": METHOD, "command": shlex.join(map(str, words)), "seed": seed, "details": details}
+    made = {"method": METHOD, "command": command_line(METHOD, robot, seed, options), "seed": seed, "details": details}
     return Trainer(task, settings, describe_policy(task.robot, FORM, rate=1 / STEP, **made))
 
 
@@ -54,7 +53,9 @@ def train(trainer: Trainer, out: Path | None, bags: Sequence[Path] = ()) -> dict
     figures["robot_seconds"] = round(steps * STEP, 1)
     if bags or not steps:
         return figures
-    return figures | {"training_falls": trainer.falls} | evaluate(task, trainer.policy(), REPORTED_EPISODES, info.seed)
+    # Another seed, since the rounds draw their episodes from the training's own.
+    fresh = evaluate(task, trainer.policy(), REPORTED_EPISODES, info.seed + 1)
+    return figures | {"training_falls": trainer.falls} | fresh
 
 
 def _fit_recordings(trainer: Trainer, runs: Sequence[Floats], run: TrainingRun) -> None:

@@ -1,6 +1,5 @@
 """Random search and ARS on a quadruped's task."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from athletic.settings import merge, read_yaml
 from quadruped_locomotion.learned.clocked import FORM, Clocked
 from quadruped_locomotion.learned.policy_files import describe_policy
 from quadruped_locomotion.training.evaluation import summary
+from quadruped_locomotion.training.provenance import command_line
 from quadruped_locomotion.training.task import Walk
 
 
@@ -51,8 +51,7 @@ def train(
     task = Walk(robot, rest)
     settings = settings_for(method, task, own)
     world = task.robot.settings.model_dump(include={"task", "action", "simulation", "terrain"})
-    words = ["athletic", "quadruped", "train", method, "--robot", Path(robot).name, "--seed", seed, *options]
-    command = shlex.join(map(str, words))
+    command = command_line(method, robot, seed, options)
     info = describe_policy(task.robot, FORM, method=method, command=command, seed=seed, details=world)
     configuration = {"robot": info.robot, **task.robot.settings.model_dump(exclude={"urdf"})}
     folder = out or dated_folder(f"{method}-{info.robot}")

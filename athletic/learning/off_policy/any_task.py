@@ -14,7 +14,7 @@ from athletic.learning.off_policy.settings import DqnSettings, SacSettings
 from athletic.learning.off_policy.trainer import Trainer
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import Arrays
-from athletic.learning.training_run import training_run
+from athletic.learning.training_run import return_wanted, training_run
 from athletic.settings import validate
 
 JUDGED_EPISODES = 10
@@ -50,7 +50,9 @@ def train_on(
             trainer = Trainer(batch, settings, seed, where)
             configuration = {"method": method, "env": name, "seed": seed, **settings.model_dump()}
             with training_run(folder, f"{method}, {name}", configuration) as run:
-                trainer.train(run, judge, lambda policy: PolicyFile(info, policy).write(run.policy), enough=until)
+                trainer.train(
+                    run, judge, lambda policy: PolicyFile(info, policy).write(run.policy), enough=return_wanted(until)
+                )
                 figures = {"policy": str(run.policy), "seconds": round(run.seconds, 1), "steps": trainer.step}
         totals = returns(environment, layout.actor(trainer.best), reported.tolist())
     return figures | {"mean_return": float(np.mean(totals)), "std_return": float(np.std(totals))}

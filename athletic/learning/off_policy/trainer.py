@@ -52,7 +52,7 @@ class Trainer:
         judge: Callable[[Arrays], float],
         export: Callable[[Arrays], None],
         recorded: Transitions | None = None,
-        enough: float | None = None,
+        enough: float = np.inf,
     ) -> None:
         """Go on from the run's checkpoint to the last step, or until a policy's merit is `enough`.
 
@@ -72,7 +72,7 @@ class Trainer:
 
         experience, returns = self._experience(), []
         with computing(settings.threads):
-            while self.step < settings.steps and (enough is None or self.best_merit < enough):
+            while self.step < settings.steps and self.best_merit < enough:
                 returns += next(experience)
                 before, self.step = self.step, self.step + self._environments.num_envs
                 done = min(self.step / settings.steps, 1.0)

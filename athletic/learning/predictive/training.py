@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from math import inf, isnan
 from pathlib import Path
 from typing import Any, cast
 
-from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
@@ -15,7 +13,7 @@ from athletic.learning.predictive.trainer import Rollouts, Trainer
 from athletic.learning.search.rollouts import episodes_of
 from athletic.learning.search.trainer import episode_seeds
 from athletic.learning.search.training import REPORTED_EPISODES
-from athletic.learning.training_run import training_run
+from athletic.learning.training_run import return_wanted, training_run
 
 
 @contextmanager
@@ -40,8 +38,7 @@ def train(
 
     `configuration` holds all that defines the task, so that a run is not resumed on another.
     """
-    if until is not None and (isnan(until) or until == -inf):
-        raise UserError(f"--until must be a return, not {until}")
+    enough = return_wanted(until)
     trainer, training = Trainer(task, info.method, settings, info.seed), {"training": settings.model_dump()}
     info = info.model_copy(update={"details": info.details | training})
     rows = [len(trail.rewards) for trail in recorded]
@@ -55,7 +52,7 @@ def train(
             if recorded and not run.resumed:
                 run.show(0.0, "pretraining")
                 run.log(0, {"episodes/future_loss": trainer.pretrain(recorded)["future_loss"]})
-            trainer.train(run, roll, export, inf if until is None else until)
+            trainer.train(run, roll, export, enough)
             figures: dict[str, Any] = {"policy": str(run.policy), "seconds": round(run.seconds, 1)}
         episodes = roll([Job(trainer.best, seed) for seed in episode_seeds(info.seed, REPORTED_EPISODES)])
     return figures | {"episodes": trainer.episodes, "steps": trainer.steps}, episodes

@@ -1,17 +1,15 @@
 """A search from its settings to a policy file, for any task."""
 
 from collections.abc import Mapping
-from math import inf, isnan
 from pathlib import Path
 from typing import Any
 
-from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.search.policy import Policy
 from athletic.learning.search.rollouts import Episode, Job, Task, rollouts
 from athletic.learning.search.settings import SearchSettings
 from athletic.learning.search.trainer import Trainer, episode_seeds
-from athletic.learning.training_run import training_run
+from athletic.learning.training_run import return_wanted, training_run
 
 REPORTED_EPISODES = 20
 
@@ -29,8 +27,7 @@ def train(
 
     `configuration` holds all that defines the task, so that a run is not resumed on another.
     """
-    if until is not None and (isnan(until) or until == -inf):
-        raise UserError(f"--until must be a return, not {until}")
+    enough = return_wanted(until)
     trainer, training = Trainer(task, settings, info.seed), {"training": settings.model_dump()}
     info = info.model_copy(update={"details": info.details | training})
     configuration = {"method": info.method, "seed": info.seed, **training, **configuration}
@@ -40,7 +37,7 @@ def train(
             def export(policy: Policy) -> None:
                 PolicyFile(info, policy.to_arrays()).write(run.policy)
 
-            trainer.train(run, roll, export, inf if until is None else until)
+            trainer.train(run, roll, export, enough)
             figures: dict[str, Any] = {"policy": str(run.policy), "seconds": round(run.seconds, 1)}
         episodes = roll([Job(trainer.best, seed) for seed in episode_seeds(info.seed, REPORTED_EPISODES)])
     return figures | {"episodes": trainer.episodes, "steps": trainer.steps}, episodes

@@ -9,6 +9,7 @@ from gymnasium.vector import SyncVectorEnv
 from athletic.learning.device import torch_device
 from athletic.learning.off_policy.trainer import Trainer
 from athletic.learning.storage import Arrays
+from athletic.learning.training_run import return_wanted
 from quadruped_locomotion.training.sac.request import Request
 from quadruped_locomotion.training.sac.simulation import ShovedWalk, episode
 
@@ -30,6 +31,6 @@ def train(request: Request) -> dict[str, Any]:
             speed,
             lambda arrays: request.file(arrays).write(run.policy),
             request.recorded,
-            request.until,
+            return_wanted(request.until),
         )
         return request.report(run, trainer.best, trainer.step)

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from athletic.errors import UserError
+from athletic.errors import UserError, unknown
 from athletic.learning.training_run import Interrupted
 from athletic.parallel import die_with_parent
 from athletic.ros.planning import parse_arguments
@@ -20,7 +20,7 @@ from athletic.ros.runner import run_graph
 from athletic.ros.session import STOP_SIGNALS, STOP_TIMEOUT, Session
 from athletic.ros.settings import GraphSettings
 from athletic.settings import merge, validate
-from quadruped_locomotion.config import LEARNER
+from quadruped_locomotion.config import LEARNER, QuadrupedConfig
 from quadruped_locomotion.graph import ROBOT
 from quadruped_locomotion.settings import QuadrupedSettings
 from quadruped_locomotion.training.sac.request import Request
@@ -35,6 +35,8 @@ def split_launch(given: Mapping[str, Any], words: Sequence[str]) -> tuple[dict[s
     for name, advice in _CHOSEN.items():
         if name in values:
             raise UserError(f"leave out {'controller' if name == 'method' else name}:= here; {advice}")
+    if strangers := values.keys() - {"training", *QuadrupedConfig.model_fields}:
+        raise unknown("name", min(strangers), QuadrupedConfig.model_fields)
     ours = {name: value for name, value in values.items() if name in {"training", *QuadrupedSettings.model_fields}}
     return ours, validate(GraphSettings, {"namespace": values.get("namespace", "")}).namespace
 

@@ -1,6 +1,5 @@
 """What one `athletic quadruped train sac` asks for, wherever its steps come from."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -12,11 +11,12 @@ import numpy as np
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.search.trainer import episode_seeds
 from athletic.learning.storage import Arrays
-from athletic.learning.training_run import TrainingRun, training_run
+from athletic.learning.training_run import TrainingRun, return_wanted, training_run
 from athletic.paths import dated_folder
 from quadruped_locomotion.learned.history import FORM, Remembering, blank_network, observation_size
 from quadruped_locomotion.learned.policy_files import describe_policy
 from quadruped_locomotion.training.evaluation import summary
+from quadruped_locomotion.training.provenance import command_line
 from quadruped_locomotion.training.sac.recorded import recorded_transitions
 from quadruped_locomotion.training.sac.reward import Reward
 from quadruped_locomotion.training.sac.settings import settings_for
@@ -48,14 +48,14 @@ class Request:
         self.reward = Reward(walk.robot, settings)
         self.period = float(walk.interface.period * settings.hold)
         self.observations = observation_size(walk.actions, settings.history)
-        words = ["athletic", "quadruped", "train", "sac", "--robot", Path(self.robot).name, "--seed", self.seed]
+        return_wanted(self.until)
         world = walk.robot.settings.model_dump(include={"task", "action", "simulation", "terrain", "odometry_topic"})
         self.info = describe_policy(
             walk.robot,
             FORM,
             method="sac",
             rate=1 / self.period,
-            command=shlex.join(map(str, [*words, *self.options])),
+            command=command_line("sac", self.robot, self.seed, self.options),
             seed=self.seed,
             details=world | {"training": settings.model_dump(mode="json")},
         )
