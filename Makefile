@@ -21,7 +21,7 @@ test: .venv/$(FLAVOUR).dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
 
 check-installation: .venv/$(FLAVOUR).dev
 	$(BIN)/pytest -m installation test/installation

@@ -98,4 +98,4 @@ def test_the_oldest_python_and_libraries_pass_the_tests(machine, repository):
     machine.run(*install, "--resolution", "lowest-direct", "--editable", f"./clone[{extras}]")
     machine.run(*install, "hypothesis", "playwright", "psutil", "pytest", "pytest-xdist")
     machine.environment["OMP_NUM_THREADS"] = "1"
-    machine.run("pytest", "-q", "--numprocesses", "2", "--dist", "loadfile", cwd=machine.home / "clone")
+    machine.run("pytest", "-q", "--numprocesses", "3", "--dist", "loadfile", cwd=machine.home / "clone")
