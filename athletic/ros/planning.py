@@ -3,10 +3,11 @@
 import os
 import shutil
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from athletic.errors import UserError, require
+from athletic.errors import UserError, require, unknown
 from athletic.paths import config_file, dated_folder
 from athletic.ros.graph import Robot, load
 from athletic.ros.run_folder import Process, RunFolder
@@ -46,13 +47,25 @@ def _spelt_out(layer: dict[str, Any], shorthands: Mapping[str, str]) -> dict[str
 
 
 def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> None:
-    settings: GraphSettings = load(robot.configure)(parse_arguments(arguments, robot.shorthands))
+    settings = _configure(robot, arguments)
     require("rclpy", "ros")
     load(robot.preflight)(settings)
     if settings.rviz and not shutil.which("rviz2"):
         raise UserError("rviz:=true needs rviz2, which comes with a ROS 2 installation, and none is sourced")
     settings = settings.model_copy(update={"record": _recording_folder(settings.record, robot.name)})
     folder.write_plan(robot.name, settings.model_dump(mode="json"), settings.simulated, _processes(robot, settings))
+
+
+def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
+    values = parse_arguments(arguments, robot.shorthands)
+    try:
+        return load(robot.configure)(values)
+    except UserError as error:
+        # The settings cannot suggest those arguments, such as params, that are none of them.
+        for name in values:
+            if f"unknown name {name!r}. Valid" in str(error) and get_close_matches(name, robot.all_arguments):
+                raise unknown("launch argument", name, robot.all_arguments) from None
+        raise
 
 
 def _recording_folder(record: str, label: str) -> str:

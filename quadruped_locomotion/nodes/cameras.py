@@ -6,6 +6,7 @@ import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
+from athletic.ros.node import LATCHED
 from hardware_interface.camera import Lens
 from hardware_interface.mujoco_backend import MujocoBackend
 from hardware_interface.mujoco_camera import SimulatedCamera
@@ -25,7 +26,7 @@ class CameraPublisher:
         for name in CAMERAS:
             camera = SimulatedCamera(config.cameras[name], world.model, world.data, self._random)
             # Reliable, which suits every subscriber. Only the newest image matters.
-            images, infos = map(node.create_publisher, (Image, CameraInfo), SightSettings().topics(name), (1, 1))
+            images, infos = map(node.create_publisher, (Image, CameraInfo), SightSettings().topics(name), (1, LATCHED))
             self._cameras.append((camera, images, infos, *_messages(f"{name}_camera_optical_frame", camera.lens)))
 
     def measured(self, stamp: int, armed: bool) -> None:

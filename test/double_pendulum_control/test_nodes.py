@@ -132,6 +132,13 @@ def test_ros2_launch(argument, status):
     assert subprocess.run([*command, argument], timeout=DEADLINE).returncode == status
 
 
+@pytest.mark.parametrize(
+    ("robot", "typed", "meant"), [("pendulum", "parms", "params"), ("quadruped", "levle", "level")]
+)
+def test_a_misspelt_argument_that_is_no_setting_is_suggested_too(robot, typed, meant):
+    assert f"Did you mean {meant!r}?" in athletic("launch", robot, f"{typed}:=x").stderr
+
+
 def test_a_mistake_gives_one_line_and_starts_nothing(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for argument in ("controller:=nonsense", f"record:={tmp_path}"):
