@@ -63,7 +63,7 @@ def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
     except UserError as error:
         # The settings cannot suggest those arguments, such as params, that are none of them.
         for name in values:
-            if f"unknown name {name!r}. Valid" in str(error) and get_close_matches(name, robot.all_arguments):
+            if f"unknown name {name!r}" in str(error) and get_close_matches(name, robot.all_arguments, cutoff=0.8):
                 raise unknown("launch argument", name, robot.all_arguments) from None
         raise
 
