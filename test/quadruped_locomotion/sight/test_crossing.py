@@ -1,6 +1,7 @@
 """Walking by sight: the memory, the referee, the shipped policies, the environments and the commands."""
 
 import json
+import pickle
 import subprocess
 import sys
 from dataclasses import replace
@@ -129,7 +130,8 @@ def test_it_walks_no_further_than_the_ground_goes():
 
 def test_an_episode_depends_on_its_job_alone(go2):
     task, agent = Crossing("platforms", given={"terrain": {"course": 0.5}}), load_policy("pi-ars", go2, "stones").agent
-    first, other, again = (task.rollout(Job(agent, seed, True)) for seed in (1, 2, 1))
+    other, first = (task.rollout(Job(agent, seed, True)) for seed in (2, 1))
+    again = pickle.loads(pickle.dumps(task.rollout))(Job(agent, 1, True))  # as on a cluster
     assert first.reward == again.reward != other.reward
     np.testing.assert_equal(first.trail, again.trail)
 
