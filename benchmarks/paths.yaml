@@ -6,6 +6,7 @@
 - {feature: "launch pendulum, sac", launch: "pendulum controller:=sac robot:=pendubot"}
 - {feature: "launch quadruped, mpc", launch: "quadruped"}
 - {feature: "launch quadruped, ars", launch: "quadruped controller:=ars"}
+- {feature: "launch quadruped, pi-ars", launch: "quadruped controller:=pi-ars terrain:=stones"}
 - {feature: "launch biped", launch: "biped"}
 
 - feature: swing-up, tvlqr
@@ -40,7 +41,7 @@
 
 - feature: trot, mpc
   size: [20, s]
-  command: quadruped run --terrain rough --speed 0.7 --seed 77 --duration {n} --out {out}
+  command: quadruped run --terrain slope --speed 0.7 --seed 77 --duration {n} --out {out}
 - feature: trot, mpc
   size: [20, s]
   python: |
@@ -54,6 +55,9 @@
 - {feature: "stand, mpc", size: [2, s], nodes: "quadruped duration:={n}"}
 - {feature: "evaluate ars", size: [10, episodes], command: "quadruped evaluate --policy ars --episodes {n} --seed 77"}
 - {feature: "train ars, Go2", size: [50, episodes], command: "quadruped train ars --episodes {n} --seed 77 --out {out}"}
+- feature: evaluate pi-ars
+  size: [4, episodes]
+  command: quadruped evaluate --task piles --policy pi-ars --episodes {n} --seed 77
 - {feature: "train sac, any task", size: [600, steps], command: "train sac --env Pendulum-v1 --steps {n} --out {out}"}
 - {feature: "train dqn, any task", size: [1000, steps], command: "train dqn --env Acrobot-v1 --steps {n} --out {out}"}
 
