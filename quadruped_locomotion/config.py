@@ -111,16 +111,12 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     for name in values["joints"]:
         if name.lower() not in map(str.lower, robot.joints):
             raise unknown("joint", name, robot.joints)
-    usual_height = float(robot.body.height + robot.body.foot_radius)
-    height = robot.settings.controller.body_height or usual_height
-    if method.lower() == SEEING and abs(height - usual_height) > 0.01:
-        raise UserError(f"{SEEING} was trained with controller.body_height = {usual_height:.3f}, not {height:g}")
     stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
     keys = any(str(values.get(name)).lower() == "true" for name in ("keyboard", "viewer"))
     by_itself: dict[str, Any] = {"stand": stand, "walk": stand and (learned or sees) and not keys, "depth": sees}
     kind = robot.settings.terrain.kind
     by_itself["sight"] = {"task": kind} if kind in TASKS else {}
-    values = merge(by_itself, _limits(robot), values, {"controller": {"body_height": height}, "sees": sees})
+    values = merge(by_itself, _limits(robot), values, {"controller": {"body_height": robot.body_height}, "sees": sees})
     return validate(QuadrupedConfig, values)
 
 

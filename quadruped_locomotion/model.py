@@ -38,6 +38,11 @@ class Quadruped:
         return five_bar.SLOTS if self.settings.five_bar else np.arange(12)
 
     @property
+    def body_height(self) -> float:
+        """[m] at which the leg controller holds the root link above the ground."""
+        return self.settings.controller.body_height or float(self.body.height + self.body.foot_radius)
+
+    @property
     def mechanism(self) -> Mechanism:
         """The robot as the MuJoCo backend takes it."""
         settings, limits = self.settings, (self.body.effort_limit[self.slots], self.body.velocity_limit[self.slots])

@@ -33,11 +33,11 @@ class SightPolicy:
     observations: int
     """The widths of the encoder's input, and of the actions from which it learns."""
 
-    def __init__(self, body: Body, gait: "Gait", cameras: Mapping[str, Camera]) -> None:
-        """It must `adopt` an agent before it decides."""
+    def __init__(self, body: Body, gait: "Gait", cameras: Mapping[str, Camera], body_height: float) -> None:
+        """`body_height` is the root link's in m. It must `adopt` an agent before it decides."""
         if missing := [name for name in CAMERAS if name not in cameras]:
             raise UserError(f"walking by sight needs cameras.{missing[0]} in the robot's settings")
-        self.cameras = {name: cameras[name] for name in CAMERAS}
+        self.cameras, self._body_height = {name: cameras[name] for name in CAMERAS}, body_height
         self._lenses = {name: make_lens(camera) for name, camera in self.cameras.items()}
         self._first = Stride(body=body, period=gait.period, duty=gait.duty, width=gait.width)
         self._first.decision.swing_heights[:] = SWING_HEIGHT
@@ -58,6 +58,7 @@ class SightPolicy:
         """All that gives a trained agent its meaning."""
         first = self._first
         terms = {"mass": first.body.mass, "height": first.body.height, "period": first.period, "duty": first.duty}
+        terms["controller.body_height"] = self._body_height
         return {term: float(value) for term, value in terms.items()}
 
     def reset(self) -> None:

@@ -25,7 +25,7 @@ def make_policy(form: str, robot: Quadruped) -> SightPolicy:
     settings = robot.settings
     if settings.five_bar:
         raise UserError("walking by sight needs the MPC, which cannot drive five-bar legs")
-    return FORMS[form](robot.body, settings.gaits[settings.gait], settings.cameras)
+    return FORMS[form](robot.body, settings.gaits[settings.gait], settings.cameras, robot.body_height)
 
 
 def describe_policy(policy: SightPolicy, robot: Quadruped, **rest: Any) -> PolicyInfo:

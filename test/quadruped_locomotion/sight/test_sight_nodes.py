@@ -11,6 +11,7 @@ from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from std_msgs.msg import String
 
 from athletic.errors import UserError
+from athletic.paths import config_file
 from athletic.recording.dataset import read_dataset
 from athletic.ros.node import LATCHED
 from athletic.ros.planning import parse_arguments
@@ -119,3 +120,10 @@ def test_it_goes_to_the_goal_pose(ros):
 def test_a_launch_that_cannot_see_is_refused(arguments, words):
     with pytest.raises(UserError, match=words):
         preflight(configure(parse_arguments(["controller:=pi-ars", arguments], ROBOT.shorthands)))
+
+
+def test_a_users_own_policy_is_refused_at_another_body_height():
+    own = {"method": str(config_file("quadruped") / "policies" / "pi-ars-stones-go2.safetensors")}
+    preflight(configure(own))
+    with pytest.raises(UserError, match=r"trained with controller\.body_height = 0\.288.*not 0\.25"):
+        preflight(configure({**own, "controller": {"body_height": 0.25}}))
