@@ -26,6 +26,7 @@ from athletic.learning.off_policy.any_task import JUDGED_EPISODES, train_on
 from athletic.learning.off_policy.replay import Transitions
 from athletic.learning.off_policy.settings import DqnSettings, SacSettings
 from athletic.learning.off_policy.trainer import Trainer
+from athletic.learning.request import Request
 
 TASKS = {"sac": ("Pendulum-v1", -200.0), "dqn": ("CartPole-v1", 475.0)}
 SETTINGS = {"sac": SacSettings(), "dqn": DqnSettings()}
@@ -118,7 +119,7 @@ def time_to_return(method: str, seed: int, threads: int) -> dict[str, tuple[floa
     name, enough = TASKS[method]
     given = {"steps": MOST_STEPS, "evaluation_interval": INTERVAL, "threads": threads}
     with tempfile.TemporaryDirectory() as folder:
-        figures = train_on(method, name, given, seed, Path(folder), until=enough)
+        figures = train_on(name, Request(method, given, seed, Path(folder), until=enough))
     results = {"athletic": (figures["seconds"], figures["steps"])}
     for label, options in (("our settings", like_ours(method)), ("RL Zoo's", ZOO[method])):
         model = peer_model(method, seed, options)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from athletic.learning.storage import read_arrays
 from quadruped_locomotion.training.sac.in_process import train
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 
 SHORT = {"steps": 3000, "evaluation_interval": 500}
 ARMS = {
@@ -22,7 +22,8 @@ ARMS = {
 
 def curve(settings: dict, seed: int) -> list[tuple[float, float]]:
     with tempfile.TemporaryDirectory() as folder:
-        request = Request("minitaur", {"training": SHORT | settings}, seed, Path(folder), reported_episodes=1)
+        given = {"training": SHORT | settings}
+        request = SacRequest("sac", given, seed, Path(folder), robot="minitaur", reported_episodes=1)
         train(request)
         curves = read_arrays(Path(folder, "checkpoint.safetensors"), "checkpoint")[1]["curves"]
     return [(step * request.period, speed) for step, speed in curves["steps/evaluation"]]

@@ -20,8 +20,9 @@ from athletic.learning.training_run import training_run
 from athletic.parallel import workers
 from athletic.paths import atomic
 from quadruped_locomotion.model_based.settings import STEP
-from quadruped_locomotion.training.model_based import make_trainer
-from quadruped_locomotion.training.model_episode import episode
+from quadruped_locomotion.training.model_based.command import make_trainer
+from quadruped_locomotion.training.model_based.episode import episode
+from quadruped_locomotion.training.request import WalkRequest
 
 WHOLE = "the whole method"
 ARMS = {
@@ -39,7 +40,8 @@ SCORED_EVERY, FINAL_EPISODES = 3, 4
 
 
 def model_arm(job: tuple[str, int]) -> dict:
-    trainer, curve = make_trainer("minitaur", {"training": ARMS[job[0]]}, job[1]), [(0.0, 0.0)]
+    request = WalkRequest("model-based", {"training": ARMS[job[0]]}, job[1], robot="minitaur")
+    trainer, curve = make_trainer(request), [(0.0, 0.0)]
 
     def score(count: int) -> dict[str, float]:
         figures = mean_figures([episode(trainer.task, trainer.policy(), one) for one in episode_seeds(job[1], count)])

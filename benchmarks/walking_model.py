@@ -16,7 +16,7 @@ import numpy as np
 from pendulum_learning import ATHLETIC, athletic
 
 from quadruped_locomotion.learned.policy_files import load_policy
-from quadruped_locomotion.training.model_episode import go_out
+from quadruped_locomotion.training.model_based.episode import go_out
 from quadruped_locomotion.training.task import Walk
 
 TRIALS = {

@@ -1,6 +1,5 @@
 """`athletic train ...`"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,7 +19,6 @@ from athletic.learning.options import (
     require_training,
     spelled_out,
 )
-from athletic.paths import dated_folder
 
 EnvOption = Annotated[str, typer.Option(help="A Gymnasium ID, or module:ID to import that module first.")]
 
@@ -43,11 +41,12 @@ def off_policy(
 ) -> None:
     require_training()
     from athletic.learning.off_policy.any_task import train_on
+    from athletic.learning.request import Request
 
-    method, given = str(context.info_name), given_settings(params, steps=steps, crossq=crossq)
-    folder = out or dated_folder(f"{method}-{Path(env.rpartition(':')[2]).name}")
+    given = given_settings(params, steps=steps, crossq=crossq)
     options = spelled_out(params, steps=steps, crossq=crossq, until=until)
-    print_figures(train_on(method, env, given, seed, folder, device, until, options), as_json)
+    request = Request(str(context.info_name), given, seed, out, until=until, device=device, options=options)
+    print_figures(train_on(env, request), as_json)
 
 
 @app.command("ars", help="Augmented random search, on every core.")
@@ -66,9 +65,10 @@ def search(
     as_json: JsonFlag = False,
 ) -> None:
     require_search(cluster)
+    from athletic.learning.request import Request
     from athletic.learning.search.any_task import train_on
 
-    method, given = str(context.info_name), given_settings(params, strategy=strategy, form=form, episodes=episodes)
-    folder = out or dated_folder(f"{method}-{Path(env.rpartition(':')[2]).name}")
+    given = given_settings(params, strategy=strategy, form=form, episodes=episodes)
     options = spelled_out(params, strategy=strategy, form=form, episodes=episodes, until=until)
-    print_figures(train_on(method, env, given, seed, folder, until, cluster, options), as_json)
+    request = Request(str(context.info_name), given, seed, out, until=until, cluster=cluster, options=options)
+    print_figures(train_on(env, request), as_json)

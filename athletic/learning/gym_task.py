@@ -1,6 +1,5 @@
 """Any Gymnasium environment as the learners see it, and their policies as the environment sees them."""
 
-import shlex
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ import athletic.environments  # noqa: F401
 from athletic.errors import UserError
 from athletic.learning.network import Floats, Network
 from athletic.learning.policy_file import PolicyFile, PolicyInfo
+from athletic.learning.request import Request
 from athletic.learning.storage import Arrays
 
 LONGEST_EPISODE = 10_000
@@ -74,21 +74,11 @@ class Layout:
         return np.minimum(scaled.astype(space.dtype), space.high)
 
 
-def describe_policy(
-    environment: gymnasium.Env, name: str, method: str, seed: int, options: Sequence[object], **details: Any
-) -> PolicyInfo:
-    """For a policy from `athletic train METHOD --env NAME`, whose further words were `options`."""
+def describe_policy(environment: gymnasium.Env, name: str, request: Request, **details: Any) -> PolicyInfo:
+    """For a policy from `athletic train METHOD --env NAME`."""
     step = getattr(environment.unwrapped, "dt", 0)
-    return PolicyInfo(
-        method=method,
-        form="network",
-        robot=name,
-        rate=1 / step if step else 0.0,
-        command=shlex.join(map(str, ["athletic", "train", method, "--env", name, "--seed", seed, *options])),
-        seed=seed,
-        details=details,
-        **Layout(environment).names,
-    )
+    fields = request.origin(None, "--env", name) | Layout(environment).names
+    return PolicyInfo(form="network", robot=name, rate=1 / step if step else 0.0, details=details, **fields)
 
 
 def load_actor(path: Path | str, environment: gymnasium.Env) -> Actor:
@@ -110,3 +100,7 @@ def returns(environment: gymnasium.Env, actor: Actor, seeds: Iterable[int]) -> l
             total, ended = total + float(reward), terminated or truncated
         totals.append(total)
     return totals
+
+
+def return_figures(totals: Sequence[float]) -> dict[str, float]:
+    return {"mean_return": float(np.mean(totals)), "std_return": float(np.std(totals))}

@@ -28,6 +28,9 @@ CHECKPOINT_INTERVAL = 20.0
 class Interrupted(UserError):
     """Ctrl-C or SIGTERM ended the training, after a checkpoint."""
 
+    def __init__(self, folder: Path | None, what: str = "training was interrupted") -> None:
+        super().__init__(f"{what}; the same command with --out {folder} resumes it")
+
 
 class TrainingRun:
     """A learner starts from `resumed`, if that holds anything, and calls `checkpoint` wherever it could resume."""
@@ -63,6 +66,10 @@ class TrainingRun:
         """Of training so far, before any interruption too."""
         return self._clock() - self._began
 
+    def figures(self, **more: Any) -> dict[str, Any]:
+        """What every `train` command reports, and then `more`."""
+        return {"policy": str(self.policy), "seconds": round(self.seconds, 1), **more}
+
     def log(self, step: int, values: Mapping[str, float]) -> None:
         """Add a point to some curves. A name's part before a slash says what `step` counts, as in `steps/return`."""
         for name, value in values.items():
@@ -79,7 +86,7 @@ class TrainingRun:
             write_arrays(self._checkpoint, "checkpoint", arrays, saved)
             self._due = self._clock() + max(CHECKPOINT_INTERVAL, 20 * (self._clock() - began))
         if self.stopping:
-            raise Interrupted(f"training was interrupted; the same command with --out {self.folder} resumes it")
+            raise Interrupted(self.folder)
 
     def close(self) -> None:
         from athletic.learning.curves import plot_curves
@@ -112,13 +119,6 @@ def training_run(
 
         stack.enter_context(on_signals((signal.SIGINT, signal.SIGTERM), stop))
         yield run
-
-
-def return_wanted(until: float | None) -> float:
-    """What `--until` says is enough; infinity if it is not given."""
-    if until is not None and not until > -np.inf:
-        raise UserError(f"--until must be a return or a speed, not {until}")
-    return np.inf if until is None else until
 
 
 def _claim(folder: Path, configuration: dict[str, Any]) -> None:

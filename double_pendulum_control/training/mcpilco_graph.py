@@ -61,7 +61,7 @@ def graph_trial(
     except UserError as error:
         failure = error
     if not (trial := _recorded_trial(bag)):
-        raise failure or Interrupted(f"the trial did not run; the same command with --out {run.folder} resumes")
+        raise failure or Interrupted(run.folder, "the trial did not run")
     if failure:
         print(f"warning: trial {bag.name} ended early, and its data is kept: {failure}", file=sys.stderr)
     return trial

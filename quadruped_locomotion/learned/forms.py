@@ -36,7 +36,7 @@ FORMS = {
     ),
     "dynamics model": Form(
         "quadruped_locomotion.model_based.policy:ModelBased",
-        "quadruped_locomotion.training.model_episode:episode",
+        "quadruped_locomotion.training.model_based.episode:episode",
         ("model-based",),
     ),
 }

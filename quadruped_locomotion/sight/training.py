@@ -10,6 +10,7 @@ from athletic.learning.predictive import training
 from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job
+from athletic.learning.request import Request, split
 from athletic.learning.search.rollouts import Episode
 from athletic.learning.search.trainer import episode_seeds, mean_figures
 from athletic.paths import config_file, dated_folder
@@ -22,8 +23,7 @@ from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.policy_files import describe_policy, load_policy
 from quadruped_locomotion.sight.recordings import read_trails
 from quadruped_locomotion.training.evaluation import run_episodes
-from quadruped_locomotion.training.provenance import command_line
-from quadruped_locomotion.training.search import split
+from quadruped_locomotion.training.request import configuration
 
 BLIND = "blind"
 _COUNTED = {"fell": "falls", "dropped": "dropped_feet", "collided": "collisions"}
@@ -55,14 +55,15 @@ def train(
     bags: Sequence[Path] = (),
 ) -> dict[str, Any]:
     """Train, or resume, and give the figures to report. `options` are the command's further words, for the record."""
+    folder = out or dated_folder(f"{method}-{name}")
+    request = Request(method, given, seed, folder, until=until, cluster=cluster, options=options)
     task, settings = prepare(method, name, robot, given)
     recorded = [trail for bag in bags for trail in read_trails(bag, task.policy, task.robot)]
     world = task.robot.settings.model_dump(include={"cameras", "simulation", "terrain", "variation"})
-    command = command_line(method, robot, seed, options, name)
-    info = describe_policy(task.policy, task.robot, method=method, command=command, seed=seed, details=world)
-    configuration = {"robot": info.robot, "form": info.form, **task.robot.settings.model_dump(exclude={"urdf"})}
-    folder = out or dated_folder(f"{method}-{name}")
-    figures, episodes = training.train(task, settings, info, folder, configuration, until, cluster, recorded)
+    origin = request.origin("quadruped", "--task", name, "--robot", Path(robot).name)
+    info = describe_policy(task.policy, task.robot, details=world, **origin)
+    record = configuration(task.robot, form=info.form)
+    figures, episodes = training.train(request, task, settings, info, record, recorded)
     return figures | summary(episodes)
 
 

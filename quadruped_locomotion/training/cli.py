@@ -75,10 +75,13 @@ def search(
         return
     require_search(cluster)
     given = _given(task, params, terrain, strategy=strategy, form=form, episodes=episodes)
+    from quadruped_locomotion.training.request import WalkRequest
     from quadruped_locomotion.training.search import train
 
     options = spelled_out(params, terrain=terrain, strategy=strategy, form=form, episodes=episodes, until=until)
-    print_figures(train(str(context.info_name), robot, given, seed, out, until, cluster, options), as_json)
+    method = str(context.info_name)
+    request = WalkRequest(method, given, seed, out, robot=robot, until=until, cluster=cluster, options=options)
+    print_figures(train(request), as_json)
 
 
 @app.command()
@@ -113,9 +116,9 @@ def sac(
     from quadruped_locomotion.training.sac.command import train
 
     chosen = {"terrain": terrain, "steps": steps, "crossq": crossq, "until": until, "on_robot": on_robot or None}
-    options = [*spelled_out(params, **chosen), *launch, *(word for bag in bags for word in ("--from-bag", bag.name))]
+    options = [*spelled_out(params, **chosen), *launch]
     asked = {"seed": seed, "out": out, "until": until, "device": device, "options": options, "bags": bags}
-    print_figures(train(robot, given, launch if on_robot else None, learner_only, **asked), as_json)
+    print_figures(train(given, launch if on_robot else None, learner_only, robot=robot, **asked), as_json)
 
 
 @app.command("model-based")
@@ -136,11 +139,11 @@ def model_based(
     given, bags = _given(task, params, terrain, seconds=seconds), all_bags(from_bag, more_bags)
     if bags and (seconds is not None or terrain):
         raise UserError("--seconds and --terrain are for training in simulation, and --from-bag simulates nothing")
-    from quadruped_locomotion.training.model_based import make_trainer, train
+    from quadruped_locomotion.training.model_based.command import train
+    from quadruped_locomotion.training.request import WalkRequest
 
     options = spelled_out(params, terrain=terrain, seconds=seconds)
-    options += [word for bag in bags for word in ("--from-bag", bag.name)]
-    print_figures(train(make_trainer(robot, given, seed, options), out, bags), as_json)
+    print_figures(train(WalkRequest("model-based", given, seed, out, robot=robot, bags=bags, options=options)), as_json)
 
 
 def evaluate(
@@ -164,10 +167,10 @@ def evaluate(
     given = _given(task, params, terrain)
     if cluster is not None:
         require("ray", "cluster")
+    from athletic.learning.request import split
     from athletic.settings import merge
     from quadruped_locomotion.learned.policy_files import load_policy
     from quadruped_locomotion.training import evaluation
-    from quadruped_locomotion.training.search import split
     from quadruped_locomotion.training.task import Walk
 
     walk = Walk(robot, split(given)[0])
@@ -200,9 +203,10 @@ def compare(
     refuse_existing(plot, overwrite=overwrite)
     from statistics import median
 
+    from athletic.learning.request import split
     from athletic.learning.search import comparison
     from athletic.learning.search.settings import STRATEGIES
-    from quadruped_locomotion.training.search import settings_for, split
+    from quadruped_locomotion.training.search import settings_for
     from quadruped_locomotion.training.task import Walk
 
     methods = {name: method for method, names in STRATEGIES.items() for name in names}

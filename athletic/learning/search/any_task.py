@@ -1,16 +1,16 @@
 """A search on a Gymnasium environment, from its ID to a policy file that `gym_task.load_actor` runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from athletic.errors import UserError
-from athletic.learning.gym_task import Layout, describe_policy, make
+from athletic.learning.gym_task import Layout, describe_policy, make, return_figures
+from athletic.learning.request import Request
 from athletic.learning.search.policy import act
 from athletic.learning.search.rollouts import Episode, Job
 from athletic.learning.search.settings import SearchSettings, search_settings
@@ -69,20 +69,10 @@ def settings_for(method: str, given: Mapping[str, Any]) -> SearchSettings:
     return settings
 
 
-def train_on(
-    method: str,
-    name: str,
-    given: Mapping[str, Any],
-    seed: int,
-    folder: Path,
-    until: float | None = None,
-    cluster: str | None = None,
-    options: Sequence[object] = (),
-) -> dict[str, Any]:
-    """Train, or resume, and give the figures to report. `options` are the command's further words, for the record."""
-    settings = settings_for(method, given)
+def train_on(name: str, request: Request) -> dict[str, Any]:
+    """Train, or resume, and give the figures to report."""
+    settings = settings_for(request.method, request.given)
     with closing(GymTask(name)) as task:
-        info = describe_policy(task.environment, name, method, seed, options)
-        figures, episodes = train(task, settings, info, folder, {"env": name}, until, cluster)
-    totals = [episode.reward for episode in episodes]
-    return figures | {"mean_return": float(np.mean(totals)), "std_return": float(np.std(totals))}
+        info = describe_policy(task.environment, name, request)
+        figures, episodes = train(request, task, settings, info, {"env": name})
+    return figures | return_figures([episode.reward for episode in episodes])

@@ -1,4 +1,4 @@
-# quadruped_locomotion/training/model_trainer.py leads to every setting.
+# quadruped_locomotion/training/model_based/trainer.py leads to every setting.
 # Any robot with five-bar legs takes the Minitaur's section, and any other the Go2's.
 minitaur:
   planning:

@@ -9,12 +9,11 @@ from gymnasium.vector import SyncVectorEnv
 from athletic.learning.device import torch_device
 from athletic.learning.off_policy.trainer import Trainer
 from athletic.learning.storage import Arrays
-from athletic.learning.training_run import return_wanted
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 from quadruped_locomotion.training.sac.simulation import ShovedWalk, episode
 
 
-def train(request: Request) -> dict[str, Any]:
+def train(request: SacRequest) -> dict[str, Any]:
     """Train, or resume, and give the figures to report."""
     settings, random = request.settings, np.random.default_rng([request.seed, 2])
     makers = [
@@ -26,11 +25,5 @@ def train(request: Request) -> dict[str, Any]:
         return episode(request.walk, request.policy(arrays), int(random.integers(2**63))).figures["speed"]
 
     with request.run() as run:
-        trainer.train(
-            run,
-            speed,
-            lambda arrays: request.file(arrays).write(run.policy),
-            request.recorded,
-            return_wanted(request.until),
-        )
+        trainer.train(run, speed, lambda best: request.file(best).write(run.policy), request.recorded, request.enough)
         return request.report(run, trainer.best, trainer.step)

@@ -14,7 +14,7 @@ from athletic.learning.off_policy.sac import Sac
 from athletic.learning.training_run import TrainingRun
 from quadruped_locomotion.learned.steps import Event, Step
 from quadruped_locomotion.training.sac.experience import Experience
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 from quadruped_locomotion.training.sac.reward import forward_speed
 
 SPEED_WINDOW = 10.0
@@ -26,7 +26,7 @@ _HEAD = 7
 class Learner:
     """Each step goes into the journal, from which a restart fills the replay. A checkpoint holds the networks."""
 
-    def __init__(self, request: Request, run: TrainingRun) -> None:
+    def __init__(self, request: SacRequest, run: TrainingRun) -> None:
         self._request, self._run, self._settings = request, run, request.settings
         settings, self._sizes = request.settings, (request.observations, request.walk.actions)
         self.agent = Sac(*self._sizes, settings, request.seed, torch_device(request.device))
@@ -52,8 +52,7 @@ class Learner:
 
     @property
     def finished(self) -> bool:
-        until = self._request.until
-        return self.steps >= self._settings.steps or (until is not None and self.speed >= until)
+        return self.steps >= self._settings.steps or self.speed >= self._request.enough
 
     def add(self, step: Step, launch: int, number: int) -> None:
         """One that it already has is skipped. Raises ValueError for one of another size."""

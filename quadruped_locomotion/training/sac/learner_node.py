@@ -16,7 +16,7 @@ from athletic.ros.node import LATCHED
 from athletic.ros.process import start_ros
 from quadruped_locomotion.nodes.step_messages import RETAINED, read_step
 from quadruped_locomotion.training.sac.learner import Learner
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 
 WEIGHTS_INTERVAL = 0.5
 """[s]"""
@@ -50,7 +50,7 @@ class LearnerNode(rclpy.node.Node):
         return f"step {learner.steps:,}, {learner.falls} falls, {learner.speed:.2f} m/s by the odometry"
 
 
-def learn(request: Request, namespace: str) -> dict[str, Any]:
+def learn(request: SacRequest, namespace: str) -> dict[str, Any]:
     """Train, or resume, on the steps of a robot that has been launched with `controller:=learner`."""
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
         # Without shared memory, in which a killed process can leave a lock that stalls the robot's publishers.

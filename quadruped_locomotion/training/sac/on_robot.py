@@ -23,7 +23,7 @@ from athletic.settings import merge, validate
 from quadruped_locomotion.config import LEARNER, QuadrupedConfig
 from quadruped_locomotion.graph import ROBOT
 from quadruped_locomotion.settings import QuadrupedSettings
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 
 MAX_RESTARTS = 10
 _CHOSEN = {"robot": "give --robot", "seed": "give --seed", "method": "it is the learner", "duration": "give --steps"}
@@ -41,7 +41,7 @@ def split_launch(given: Mapping[str, Any], words: Sequence[str]) -> tuple[dict[s
     return ours, validate(GraphSettings, {"namespace": values.get("namespace", "")}).namespace
 
 
-def train(request: Request, given: Mapping[str, Any], words: Sequence[str]) -> dict[str, Any]:
+def train(request: SacRequest, given: Mapping[str, Any], words: Sequence[str]) -> dict[str, Any]:
     """Launch with the settings `given` and the arguments `words`, until the learner has finished."""
     with request.run():
         pass  # A folder that cannot be used is refused before anything moves.
@@ -56,15 +56,13 @@ def train(request: Request, given: Mapping[str, Any], words: Sequence[str]) -> d
             keeper.stop()
     if isinstance(keeper.result, dict):
         return keeper.result
-    raise keeper.result or Interrupted(
-        f"training was interrupted; the same command with --out {request.folder} resumes"
-    )
+    raise keeper.result or Interrupted(request.out)
 
 
 class _Keeper:
     """Starts the learner in the graph's domain, and again if it is killed."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: SacRequest) -> None:
         self._request, self._starts = request, 0
         self._results, self._sender = multiprocessing.Pipe(duplex=False)
         self._process: Any = None
@@ -95,7 +93,7 @@ class _Keeper:
             self.result = self._results.recv()
 
 
-def _learn(request: Request, environment: Mapping[str, str], namespace: str, sender: Connection) -> None:
+def _learn(request: SacRequest, environment: Mapping[str, str], namespace: str, sender: Connection) -> None:
     # A group of its own, so that Ctrl-C reaches it once, through its parent.
     os.setpgid(0, 0)
     for number in STOP_SIGNALS:

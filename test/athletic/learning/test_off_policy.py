@@ -18,6 +18,7 @@ from athletic.learning.off_policy.mlp import Mlp
 from athletic.learning.off_policy.replay import Batch, Lookahead, Replay, Transitions
 from athletic.learning.off_policy.sac import Sac
 from athletic.learning.off_policy.settings import DqnSettings, SacSettings
+from athletic.learning.request import Request
 from athletic.learning.storage import read_arrays
 
 from launching import athletic, athletic_json
@@ -234,7 +235,7 @@ gymnasium.register("test/Broken-v0", Archery, kwargs={"worth": np.nan})
 @pytest.mark.parametrize("device", DEVICES)
 def test_dqn_finds_the_values_that_bellman_gives(tmp_path, device):
     settings = SMALL | {"steps": 2000, "discount": 0.9, "lookahead": 1, "target_smoothing": 0.1, "exploration": 0.5}
-    figures = train_on("dqn", "test/Corridor-v0", settings, 0, tmp_path, device)
+    figures = train_on("test/Corridor-v0", Request("dqn", settings, 0, tmp_path, device=device))
     actor = load_actor(figures["policy"], Corridor())
     assert figures["mean_return"] == 1.0
     assert [actor({"cell": cell}) for cell in range(4)] == [6] * 4
@@ -247,7 +248,7 @@ def test_dqn_finds_the_values_that_bellman_gives(tmp_path, device):
 @pytest.mark.parametrize("device", DEVICES)
 def test_sac_aims_and_steers_its_entropy_to_the_floor(tmp_path, device):
     settings = SMALL | {"steps": 3000, "critic_hidden": [32, 32], "environments": 2, "updates_per_step": 0.5}
-    figures = train_on("sac", "test/Archery-v0", settings | {"entropy": -1.5}, 0, tmp_path, device)
+    figures = train_on("test/Archery-v0", Request("sac", settings | {"entropy": -1.5}, 0, tmp_path, device=device))
     assert figures["mean_return"] > -0.05
     assert load_actor(figures["policy"], Archery())(np.array([[0.5]])) == pytest.approx(12.5, abs=0.1)
     entropy = np.array(read_arrays(tmp_path / "checkpoint.safetensors", "checkpoint")[1]["curves"]["steps/entropy"])
@@ -257,7 +258,7 @@ def test_sac_aims_and_steers_its_entropy_to_the_floor(tmp_path, device):
 def test_a_seed_gives_one_policy(tmp_path):
     policies = []
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        train_on("sac", "test/Archery-v0", SMALL | {"steps": 130, "critic_hidden": [8]}, seed, tmp_path / name)
+        train_on("test/Archery-v0", Request("sac", SMALL | {"steps": 130, "critic_hidden": [8]}, seed, tmp_path / name))
         policies.append(read_arrays(tmp_path / name / "policy.safetensors", "policy")[0]["layer0.weight"])
     assert (policies[0] == policies[1]).all()
     assert (policies[0] != policies[2]).all()
@@ -278,7 +279,7 @@ def test_a_seed_gives_one_policy(tmp_path):
 )
 def test_what_cannot_be_trained_is_refused(tmp_path, method, name, more, message):
     with pytest.raises(UserError, match=message):
-        train_on(**{"method": method, "name": name, "given": {}, "seed": 0, "folder": tmp_path} | more)
+        train_on(name, Request(method, out=tmp_path, **{"given": {}} | more))
 
 
 def test_unbounded_actions_are_refused():

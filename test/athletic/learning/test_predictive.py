@@ -14,6 +14,7 @@ from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job, Rollout, Trail
 from athletic.learning.predictive.trainer import Trainer
 from athletic.learning.predictive.training import train
+from athletic.learning.request import Request
 from athletic.learning.training_run import Interrupted, TrainingRun
 from athletic.settings import validate
 
@@ -111,8 +112,8 @@ def test_neither_an_interruption_nor_the_cores_change_the_policy(method, tmp_pat
         patch.setattr(TrainingRun, "close", lambda run: run._events.close())
         patch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
         with pytest.raises(Interrupted):
-            train(Echo(), settings, info, tmp_path, {})
-    figures, _ = train(Echo(), settings, info, tmp_path, {})
+            train(Request(method, {}, 3, tmp_path), Echo(), settings, info, {})
+    figures, _ = train(Request(method, {}, 3, tmp_path), Echo(), settings, info, {})
     straight = finish(method, 3, episodes=130, judge_every=30, replay=300)
     assert figures["episodes"] == straight.episodes
     np.testing.assert_equal(PolicyFile.read(tmp_path / "policy.safetensors").arrays, straight.best.to_arrays())

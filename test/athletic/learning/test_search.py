@@ -17,6 +17,7 @@ from athletic.errors import UserError
 from athletic.learning import training_run
 from athletic.learning.gym_task import load_actor, returns
 from athletic.learning.policy_file import PolicyFile
+from athletic.learning.request import Request
 from athletic.learning.search.any_task import GymTask, train_on
 from athletic.learning.search.policy import Policy, PolicyFamily, act
 from athletic.learning.search.rollouts import Episode, Job, rollouts
@@ -141,7 +142,7 @@ def test_a_bonus_for_staying_alive_can_be_taken_off():
 
 def test_cartpole_is_solved_and_the_file_runs_in_plain_gymnasium(tmp_path):
     given = {"episodes": 300, "batch": 4, "noise": 0.1, "step": 0.1, "horizon": 200, "judge_every": 30, "judged": 3}
-    figures = train_on("ars", "CartPole-v1", given, 1, tmp_path, until=500)
+    figures = train_on("CartPole-v1", Request("ars", given, 1, tmp_path, until=500))
     environment = gymnasium.make("CartPole-v1")
     assert np.mean(returns(environment, load_actor(figures["policy"], environment), range(3))) > 400
     assert figures["episodes"] < 250
@@ -164,7 +165,7 @@ def no_plots():
 
 
 def outcome(folder, **options):
-    figures = train_on("ars", "Pendulum-v1", SMALL, 3, folder, **options)
+    figures = train_on("Pendulum-v1", Request("ars", SMALL, 3, folder, **options))
     return PolicyFile.read(Path(figures["policy"])).arrays["layer0.weight"].tolist(), figures["mean_return"]
 
 
@@ -228,7 +229,7 @@ def test_a_killed_worker_or_a_broken_reward_gives_one_error(monkeypatch):
 )
 def test_bad_requests_are_refused_before_a_folder_is_made(tmp_path, given, options, message):
     with pytest.raises(UserError, match=message):
-        train_on("ars", "Pendulum-v1", given, 0, tmp_path / "run", **options)
+        train_on("Pendulum-v1", Request("ars", given, 0, tmp_path / "run", **options))
     assert not (tmp_path / "run").exists()
 
 

@@ -200,7 +200,7 @@ def test_a_recording_gives_corridors_with_no_rewards(begin):
 
 @pytest.mark.parametrize(("method", "form"), [("pi-ars", "memory"), ("ars", "images")])
 def test_a_training_exports_a_policy_that_navigates(method, form, go2, tmp_path, monkeypatch):
-    monkeypatch.setattr("athletic.learning.predictive.training.REPORTED_EPISODES", 1)
+    monkeypatch.setattr("athletic.learning.search.training.REPORTED_EPISODES", 1)
     given = {"training": {"form": form, "episodes": 3, "batch": 1, "judged": 1, "gradient_steps": 2}}
     policy = load_policy(training.train(method, "navigation", "go2", given, 0, tmp_path / "run")["policy"], go2, "")
     assert policy.navigates and policy.form == f"navigation-{form}" and policy.agent.head.any()

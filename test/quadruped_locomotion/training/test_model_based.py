@@ -26,8 +26,9 @@ from quadruped_locomotion.model_based.settings import HORIZON, REPLAN, Generator
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes import preflight
 from quadruped_locomotion.settings import GAIN_SETS
-from quadruped_locomotion.training.model_based import make_trainer
-from quadruped_locomotion.training.model_recordings import recorded_runs
+from quadruped_locomotion.training.model_based.command import make_trainer
+from quadruped_locomotion.training.model_based.recorded import recorded_runs
+from quadruped_locomotion.training.request import WalkRequest
 from quadruped_locomotion.world import build_world, true_motion
 
 from launching import Launch
@@ -157,7 +158,7 @@ def test_exploration_is_only_for_a_model():
 
 def test_a_training_keeps_to_its_seconds_and_resumes_to_the_same_model(tmp_path):
     def train(folder, stop=False):
-        trainer = make_trainer("minitaur", {"training": TINY}, 1)
+        trainer = make_trainer(WalkRequest("model-based", {"training": TINY}, 1, robot="minitaur"))
         with training_run(tmp_path / folder, "", {}) as run:
             trainer.train(run, lambda: setattr(run, "stopping", stop))
         assert trainer.steps == 166

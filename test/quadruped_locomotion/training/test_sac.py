@@ -28,7 +28,7 @@ from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.training.sac.experience import Experience
 from quadruped_locomotion.training.sac.learner import Learner
 from quadruped_locomotion.training.sac.recorded import recorded_steps
-from quadruped_locomotion.training.sac.request import Request
+from quadruped_locomotion.training.sac.request import SacRequest
 from quadruped_locomotion.training.sac.reward import forward_speed
 from quadruped_locomotion.training.sac.simulation import SensedWalk
 from quadruped_locomotion.training.walks import read_walks
@@ -50,7 +50,7 @@ def no_plots(monkeypatch):
 
 @pytest.fixture(scope="module")
 def asked(tmp_path_factory):
-    return Request("go2", SMALL, 0, tmp_path_factory.mktemp("sac"), on_robot=True)
+    return SacRequest("sac", SMALL, 0, tmp_path_factory.mktemp("sac"), on_robot=True)
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +135,7 @@ def test_no_transition_spans_a_fall_or_a_beginning(asked):
 
 
 def test_a_restarted_learner_has_each_step_once(tmp_path):
-    asked, random = Request("go2", SMALL, 0, tmp_path, on_robot=True), np.random.default_rng(0)
+    asked, random = SacRequest("sac", SMALL, 0, tmp_path, on_robot=True), np.random.default_rng(0)
     steps = [
         Step(n, Event.FOLLOWS, random.random(asked.observations, np.float32), random.random(12)) for n in range(60)
     ]
@@ -286,7 +286,7 @@ def test_it_trains_through_the_graph_past_a_fall_and_a_killed_learner(asked, tmp
     words = "train", "sac", "--params", params, "--steps", 40, "--crossq", "--from-bag", bag, "--out", tmp_path / "more"
     assert command(*words)["recorded_transitions"] > 130
     with pytest.raises(UserError, match="no messages on /lab/mocap"):
-        Request("go2", {"odometry_topic": "mocap"}, 0, bags=[bag])
+        SacRequest("sac", {"odometry_topic": "mocap"}, 0, bags=[bag])
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,8 @@ from athletic.settings import Settings, flatten, merge, read_yaml, validate
 from quadruped_locomotion.model_based.policy import ModelBased
 from quadruped_locomotion.model_based.settings import STEP, PlanningSettings
 from quadruped_locomotion.settings import Amount
-from quadruped_locomotion.training.model_episode import go_out
+from quadruped_locomotion.training.model_based.episode import go_out
 from quadruped_locomotion.training.task import Walk
-
-METHOD = "model-based"
 
 
 class TrainingSettings(Settings):
@@ -38,7 +36,7 @@ class TrainingSettings(Settings):
 
 def settings_for(task: Walk, own: Mapping[str, Any]) -> TrainingSettings:
     """`own` over the defaults for the robot's kind of leg."""
-    defaults = read_yaml(config_file(f"quadruped/training/{METHOD}.yaml"))
+    defaults = read_yaml(config_file("quadruped/training/model-based.yaml"))
     return validate(TrainingSettings, merge(defaults["minitaur" if task.robot.settings.five_bar else "go2"], own))
 
 

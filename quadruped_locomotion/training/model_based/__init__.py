@@ -1,0 +1,1 @@
+"""Learning a model of the dynamics, through which a planner walks."""
