@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.registry import cpu_target
 from numba.extending import is_jitted, register_jitable
 
@@ -20,18 +21,12 @@ _fingerprints: dict[str, str] = {}
 def compiled(function: F) -> F:
     """`numba.njit` with a cache that cannot go stale and needs no write access to the installation.
 
-    numba's own cache notices changes to the function's file only, though callees from other files are compiled
-    into it. So the cache folder is named after the source of both. Import callees by name
-    (`from module import callee`) for them to count.
+    numba's own cache notices changes to the function's file only, though callees and constants from other files are
+    compiled into it. So the cache folder is named after all three. Import them by name (`from module import callee`)
+    for them to count.
     """
-    module = function.__module__
-    if module not in _fingerprints:
-        imported = {value.__module__ for value in function.__globals__.values() if _is_callee(value)}
-        callees = "".join(_fingerprints.get(name, "") for name in sorted(imported))
-        source = Path(inspect.getfile(function)).read_bytes()
-        _fingerprints[module] = hashlib.sha256(source + callees.encode()).hexdigest()[:16]
     usual = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(cache_folder(f"numba/{_fingerprints[module]}"))  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(cache_folder(f"numba/{_fingerprint(function)}"))  # type: ignore[attr-defined]
     try:
         return cast(F, numba.njit(cache=True, error_model="numpy")(function))
     finally:
@@ -40,13 +35,31 @@ def compiled(function: F) -> F:
 
 def compilable(function: F) -> F:
     """Leave a function plain Python, for any kind of number, but let compiled code call it too."""
-    _fingerprints[function.__module__] = hashlib.sha256(Path(inspect.getfile(function)).read_bytes()).hexdigest()[:16]
+    _fingerprint(function)
     return register_jitable(function)
 
 
 def load_compiler() -> None:
     """Do now the imports that the first call of any compiled function needs, even of a cached one."""
     cpu_target.target_context.refresh()
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """Of the function's module, as far as that has been loaded."""
+    if (module := function.__module__) not in _fingerprints:
+        known = function.__globals__
+        callees = sorted({_fingerprints.get(value.__module__, "") for value in known.values() if _is_callee(value)})
+        constants = {name: _numbers(value) for name, value in known.items() if name.isupper()}
+        source = Path(inspect.getfile(function)).read_bytes()
+        _fingerprints[module] = hashlib.sha256(source + repr((callees, constants)).encode()).hexdigest()[:16]
+    return _fingerprints[module]
+
+
+def _numbers(value: Any) -> Any:
+    """What compiled code can take from a constant, in a form that reads the same in every process."""
+    if isinstance(value, tuple):
+        return [_numbers(item) for item in value]
+    return np.asarray(value).tolist() if isinstance(value, int | float | np.number | np.ndarray) else None
 
 
 def _is_callee(value: Any) -> bool:
