@@ -11,7 +11,8 @@ from biped_preference.model import JOINTS
 STATE = (*JOINTS, "pitch", "phase", "stance")
 """The columns of a state (2, 7), whose rows are positions and rates. `phase` is `chain.hip_advance`, in m."""
 PITCH, PHASE, STANCE = 4, 5, 6
-LEFT, RIGHT = 0, 1
+RIGHT = 1
+"""As a value of `stance`. The left leg is 0."""
 
 LIFTED = 0.015
 """[m] A foot has to rise this high before it can land."""

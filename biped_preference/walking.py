@@ -13,12 +13,13 @@ from athletic.records import Record, floats
 from athletic.settings import Settings
 from biped_preference.chain import Chain
 from biped_preference.config import BipedConfig, configure
-from biped_preference.controller import FALLS, WALKING, Controller, Memory, control
+from biped_preference.controller import Controller, control
 from biped_preference.estimator import Estimate, Estimator, estimate
 from biped_preference.gait import Gait
 from biped_preference.model import FEET
 from biped_preference.pitch import pitch_of
 from biped_preference.plant import BipedPlant
+from biped_preference.targets import FALLS, WALKING, Memory
 from biped_preference.trace import FOOT_FORCE, FOOT_X, FOOT_Z, POSE, RATE, TIME, TORQUE, WIDTH, Walk
 from hardware_interface.mujoco_backend import Plant, simulate_cycle
 

@@ -45,8 +45,8 @@ class Search:
         _lay(task, path, self.times, state, self._links)
         self._multipliers = np.zeros((len(self._links), 4))
         self._progress = np.array([weight, 0.01])
-        self.cost = self.defect = math.inf
-        """Roughly the cost once the equations hold; the root mean square of the torque that is lacking."""
+        self.cost = math.inf
+        """Roughly the cost once the equations hold."""
 
     @property
     def size(self) -> int:
@@ -74,7 +74,7 @@ class Search:
 
     def improve(self, constants: Array, final: Array, iterations: int) -> None:
         problem = (constants, self._task, self._rising, self._settling, self._torque, self._goal, final)
-        self.cost, self.defect = _improve(problem, self._links, self._multipliers, self._progress, iterations)
+        self.cost = _improve(problem, self._links, self._multipliers, self._progress, iterations)
 
 
 @compiled
@@ -134,7 +134,7 @@ def _penalty(values: Array, multipliers: Array, weight: float) -> float:
 
 
 @compiled
-def _improve(problem: tuple, links: Array, multipliers: Array, progress: Array, iterations: int) -> tuple[float, float]:
+def _improve(problem: tuple, links: Array, multipliers: Array, progress: Array, iterations: int) -> float:
     """`progress` holds the weight of the equations and the damping."""
     n, task = len(links), problem[1]
     scale = task.scale * task.swing / (5 * task.weight**2)
@@ -174,5 +174,4 @@ def _improve(problem: tuple, links: Array, multipliers: Array, progress: Array, 
         progress[1] = min(max(progress[1] * (0.4 if size == 1 else 1.5 if size > 0.2 else 5), 1e-5), 1e3)
         progress[0] = min(progress[0] * _TIGHTENING, TIGHT)
         weight = scale * progress[0]
-    squares = _penalty(values, np.zeros((n, 4)), 1.0)
-    return cost + _penalty(values, multipliers, weight), math.sqrt(squares / (4 * n))
+    return cost + _penalty(values, multipliers, weight)
