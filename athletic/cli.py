@@ -28,10 +28,11 @@ def command_group(summary: str) -> typer.Typer:
 
 
 def given_settings(files: list[Path] | None, **options: Any) -> dict[str, Any]:
-    """The parameter files' settings, and over them the options that were given."""
-    from athletic.settings import merge, read_params
+    """The parameter files' settings, and over them the options, however nested, that are not None."""
+    from athletic.settings import flatten, merge, nest, read_params
 
-    return merge(*map(read_params, files or []), {name: value for name, value in options.items() if value is not None})
+    chosen = {name: value for name, value in flatten(options).items() if value is not None}
+    return merge(*map(read_params, files or []), nest(chosen))
 
 
 def print_json(document: Any) -> None:
@@ -45,7 +46,7 @@ def print_figures(figures: Mapping[str, Any], as_json: bool) -> None:
         print_json(figures)
         return
     for name, value in figures.items():
-        print(f"{name.replace('_', ' ') + ':':20}{round(value, 3) if isinstance(value, float) else value}")
+        print(f"{name.replace('_', ' ') + ':':19} {round(value, 3) if isinstance(value, float) else value}")
 
 
 def build() -> typer.Typer:

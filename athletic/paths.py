@@ -21,6 +21,11 @@ def config_file(name: str) -> Path:
     raise UserError(f"config/{name} is missing from this installation; reinstall athletic")
 
 
+def user_path(text: str) -> Path:
+    """A path from a launch argument or a file, where no shell has expanded `~`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown user)
+
+
 def cache_folder(part: str = "") -> Path:
     """Where results that can be computed again are kept: the user's cache or, if that is read-only, a temporary one."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "athletic"

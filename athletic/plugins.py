@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from athletic.errors import UserError, unknown
+from athletic.paths import user_path
 
 
 def user_class(name: str, role: str, methods: Iterable[str], built_in: Iterable[str] = ()) -> type:
@@ -19,7 +20,8 @@ def user_class(name: str, role: str, methods: Iterable[str], built_in: Iterable[
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        contents = runpy.run_path(source) if source.endswith(".py") else vars(importlib.import_module(source))
+        is_file = source.endswith(".py")
+        contents = runpy.run_path(str(user_path(source))) if is_file else vars(importlib.import_module(source))
     except Exception as error:
         raise UserError(f"cannot load the {role} {name}: {type(error).__name__}: {error}") from None
     classes = {key: value for key, value in contents.items() if isinstance(value, type)}

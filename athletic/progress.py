@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
+Show = Callable[[float, str], None]
+
 _LINE_INTERVAL = 10.0
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
+def progress_bar(title: str) -> Iterator[Show]:
     """Yield `show(share done, note)`. A terminal gets a bar; a log file gets a line now and then."""
     console = Console(stderr=True)
     columns = (

@@ -82,7 +82,7 @@ def walk(
     from biped_preference.config import configure
     from biped_preference.gait_file import load_gait
 
-    given = given_settings(params, feet=feet, controller=controller, sensors=None if seed is None else {"seed": seed})
+    given = given_settings(params, feet=feet, controller=controller, sensors={"seed": seed})
     config, loaded = configure(given), load_gait(gait)
     pushes = [validate(walking.Push, {"time": 3.0, "force": push})] if push else []
     result = walking.walk(loaded, steps, config, pushes)

@@ -43,9 +43,7 @@ def run(
     from double_pendulum_control.config import configure
     from double_pendulum_control.controllers import check_controller
 
-    given = given_settings(
-        params, robot=robot, controller=controller, rules=rules, sensors=None if seed is None else {"seed": seed}
-    )
+    given = given_settings(params, robot=robot, controller=controller, rules=rules, sensors={"seed": seed})
     config, first_state = configure(given), None if start is None else _parse_state(start)
     if config.hardware != "sim":
         raise UserError(f"run only simulates; for hardware {config.hardware}, use athletic launch pendulum")
@@ -151,8 +149,5 @@ def _present(trajectory: "Trajectory", config: "PendulumConfig", files: dict[str
     if as_json:
         print_json(asdict(result) | {"files": {name: str(path) for name, path in files.items()}})
     else:
-        print(
-            report.describe(result, f"{config.controller} (this run, simulated)", config.robot, config.rules),
-            end="\n\n",
-        )
-        print("\n".join(f"{name + ':':12}{path}" for name, path in files.items()))
+        print(report.describe(result, f"{config.controller} (this run, simulated)", config.robot, config.rules))
+        print("", *(f"{name + ':':12}{path}" for name, path in files.items()), sep="\n")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat, model_validator
 
+from athletic.errors import unknown
 from athletic.paths import config_file
 from athletic.settings import Settings, read_yaml, validate
 
@@ -83,4 +84,7 @@ class Model(Settings):
 
 def mechanism(name: str) -> Model:
     """One of the competition's pendulums (A.0, C.0 or C.1), with its real friction and rotor inertia."""
-    return validate(Model, read_yaml(config_file("pendulum/mechanisms.yaml"))[name])
+    mechanisms = read_yaml(config_file("pendulum/mechanisms.yaml"))
+    if name.upper() not in mechanisms:
+        raise unknown("mechanism", name, mechanisms)
+    return validate(Model, mechanisms[name.upper()])

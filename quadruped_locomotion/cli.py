@@ -1,15 +1,25 @@
 """`athletic quadruped ...`"""
 
+import json
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OverwriteFlag, command_group, print_json
+from athletic.cli import (
+    JsonFlag,
+    OutOption,
+    OverwriteFlag,
+    ParamsOption,
+    SeedOption,
+    command_group,
+    given_settings,
+    print_json,
+)
 from athletic.errors import require, unknown
 from athletic.paths import atomic, dated_folder, refuse_existing
+from quadruped_locomotion import require_libraries
 from quadruped_locomotion.training import cli as training
 
 CONTROLLERS = ("mpc",)
@@ -23,7 +33,7 @@ app.command()(training.compare)
 @app.command()
 def run(
     controller: Annotated[str, typer.Option(help="mpc: the convex MPC, blind.")] = "mpc",
-    speed: Annotated[float | None, typer.Option(help="Forward, in m/s. By default 0.5, or 0 to stand.")] = None,
+    speed: Annotated[float | None, typer.Option(help="Forward, in m/s. Default: 0.5, or the gait's limit.")] = None,
     sideways: Annotated[float, typer.Option(help="To the left, in m/s.")] = 0.0,
     turn: Annotated[float, typer.Option(help="To the left, in rad/s.")] = 0.0,
     terrain: Annotated[
@@ -31,10 +41,10 @@ def run(
     ] = None,
     gait: Annotated[str | None, typer.Option(help="trot (the default), walk, pace or stand.")] = None,
     duration: Annotated[float, typer.Option(help="Simulated seconds.")] = 10.0,
-    seed: Annotated[int, typer.Option(min=0, help="For the terrain and the sensor noise.")] = 0,
+    seed: SeedOption = 0,
     robot: Annotated[str, typer.Option(help="go2, mastiff, or the YAML file of another quadruped.")] = "go2",
-    params: Annotated[Path | None, typer.Option(help="A YAML file that overrides the robot's settings.")] = None,
-    out: Annotated[Path | None, typer.Option(help="The folder for results. By default a new one in runs/.")] = None,
+    params: ParamsOption = None,
+    out: OutOption = None,
     video: Annotated[bool, typer.Option("--video", help="Also write video.mp4.")] = False,
     overwrite: OverwriteFlag = False,
     as_json: JsonFlag = False,
@@ -47,19 +57,14 @@ def run(
     refuse_existing(summary_file, plot_file, *[video_file] * video, overwrite=overwrite)
     if video and sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("MUJOCO_GL", "egl")  # read when MuJoCo is imported
-    for module in ("mujoco", "pinocchio", "daqp", *["imageio_ffmpeg"] * video):
-        require(module, "quadruped")
-
-    import json
-
-    from athletic.settings import read_params
+    require_libraries()
+    if video:
+        require("imageio_ffmpeg", "quadruped")
     from quadruped_locomotion.plots import plot_run
     from quadruped_locomotion.trial import Trial
 
-    choices = {"terrain": {"kind": terrain} if terrain else {}, **({"gait": gait.lower()} if gait else {})}
-    if speed is None:
-        speed = 0.0 if choices.get("gait") == "stand" else 0.5
-    trial = Trial(robot, [read_params(params) if params else {}, choices], (speed, sideways, turn), duration, seed)
+    given = given_settings(params, terrain={"kind": terrain}, gait=gait and gait.lower())
+    trial = Trial(robot, given, (speed, sideways, turn), duration, seed)
     folder.mkdir(parents=True, exist_ok=True)
     log, summary = trial.run()
     plot_run(plot_file, log, trial.simulation.robot)

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
+import pinocchio as pin
 from scipy.spatial.transform import Rotation
 
 from athletic.arrays import Array
@@ -45,7 +46,7 @@ class FiveBarSkeleton:
 
 
 def _rotation(quaternions: Array) -> Rotation:
-    return Rotation.from_quat(np.roll(quaternions, -1, axis=-1))
+    return Rotation.from_quat(quaternions, scalar_first=True)
 
 
 def _urdf(model: mujoco.MjModel, name: str) -> str:
@@ -77,12 +78,8 @@ def _add(parent: ElementTree.Element, tag: str, **values: object) -> ElementTree
 
 
 def _add_origin(parent: ElementTree.Element, position: Array, turn: Rotation) -> None:
-    # A quarter turn about y is the gimbal lock of these angles, where scipy warns; this form holds there too.
-    matrix = turn.as_matrix()
-    yaw = np.arctan2(matrix[1, 0], matrix[0, 0])
-    rest = Rotation.from_euler("z", -yaw).as_matrix() @ matrix
-    angles = np.arctan2(-rest[1, 2], rest[1, 1]), np.arctan2(-rest[2, 0], rest[0, 0]), yaw
-    _add(parent, "origin", xyz=position, rpy=angles)
+    # A quarter turn about y is the gimbal lock of these angles, where scipy would warn.
+    _add(parent, "origin", xyz=position, rpy=pin.rpy.matrixToRpy(turn.as_matrix()))
 
 
 def _add_shape(geometry: ElementTree.Element, kind: int, size: Array) -> None:

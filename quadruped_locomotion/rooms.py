@@ -7,7 +7,7 @@ import numpy as np
 from athletic.arrays import Array
 from athletic.errors import UserError
 from hardware_interface.mujoco_world import Box
-from quadruped_locomotion.settings import TerrainSettings
+from quadruped_locomotion.task_settings import TerrainSettings
 
 ROOM = "navigation"
 BOXES = {"standard": 8, "hard": 14}

@@ -10,7 +10,7 @@ from athletic.errors import UserError
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.courses import COURSES, build_course
 from quadruped_locomotion.rooms import ROOM, build_room
-from quadruped_locomotion.settings import TerrainSettings
+from quadruped_locomotion.task_settings import TerrainSettings
 
 START = (0.8, 1.1)
 """The range of distances in m at which a course begins."""

@@ -1,12 +1,11 @@
 """One simulated run at a constant command, and its figures."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import copysign
 from typing import Any
 
 import numpy as np
-from rich.console import Console
 
 from athletic.errors import UserError
 from athletic.progress import progress_bar
@@ -15,6 +14,8 @@ from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.simulation import Simulation
 
 DURATIONS = (0.1, 3600.0)
+USUAL_SPEED = 0.5
+"""[m/s] if none is asked for, and the gait allows it."""
 SETTLING_TIME = 2.0
 """The start of a run, in s, that `mean_speed` leaves out; at most half of the run."""
 SLICE = 0.5
@@ -23,27 +24,23 @@ SLICE = 0.5
 
 class Trial:
     def __init__(
-        self,
-        robot: str,
-        overrides: Sequence[Mapping[str, Any]],
-        velocity: tuple[float, float, float],
-        duration: float,
-        seed: int,
+        self, robot: str, given: Mapping[str, Any], asked: tuple[float | None, float, float], duration: float, seed: int
     ) -> None:
-        """`velocity` is forward, left and turning. The terrain is made as long as the run needs."""
+        """`asked` is the velocity forward, left and turning. The terrain is made as long as the run needs."""
         if not DURATIONS[0] <= duration <= DURATIONS[1]:
             raise UserError(f"the duration must be from {DURATIONS[0]:g} to {DURATIONS[1]:g} s, not {duration}")
-        settings = load_settings(robot, *overrides)
+        settings = load_settings(robot, given)
         load_quadruped(settings).require_serial_legs()
         limits = settings.gaits[settings.gait].max_velocity
+        velocity = (min(USUAL_SPEED, limits[0]) if asked[0] is None else asked[0], *asked[1:])
         for name, value, limit in zip(("speed", "sideways", "turn"), velocity, limits, strict=True):
             if not abs(value) <= limit:
                 raise UserError(f"--{name} {value:g} is beyond {limit:g}, the max_velocity of the gait {settings.gait}")
         if "length" not in settings.terrain.model_fields_set and settings.terrain.kind != "flat":
             length = copysign(abs(velocity[0]) * duration + 2, velocity[0])
-            settings = load_settings(robot, *overrides, {"terrain": {"length": length}})
+            settings = load_settings(robot, given, {"terrain": {"length": length}})
         self.duration = duration
-        with Console(stderr=True).status("Compiling (on the first run only)"):
+        with progress_bar("compiling, on the first run only"):
             self.simulation = Simulation(load_quadruped(settings), seed)
             self.simulation.advance(0)
         self.simulation.controller.set_velocity(*velocity, hold=duration)

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeFloat
 
 from athletic.errors import UserError
 from athletic.learning.storage import Arrays, pack_arrays, read_arrays, unpack_arrays, write_arrays
+from athletic.paths import user_path
 from athletic.settings import Settings, validate
 
 SUFFIX = ".safetensors"
@@ -23,7 +24,7 @@ class UnfitPolicy(UserError):
 def own_policy(name: str, shipped: Collection[str]) -> Path | None:
     """The file that a path or a training's folder stands for. None for the name of a shipped policy."""
     if name.lower() not in shipped:
-        path = Path(name).expanduser()
+        path = user_path(name)
         return path / f"policy{SUFFIX}" if path.is_dir() else path
     if Path(name, f"policy{SUFFIX}").exists():
         raise UserError(f"{name} is both a shipped policy and a training's folder here; for the folder, give ./{name}")

@@ -4,11 +4,10 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from athletic.errors import UserError, require, unknown
-from athletic.paths import config_file, dated_folder
+from athletic.paths import config_file, dated_folder, user_path
 from athletic.ros.graph import Robot, load
 from athletic.ros.run_folder import Process, RunFolder
 from athletic.ros.settings import GraphSettings
@@ -24,7 +23,7 @@ def parse_arguments(arguments: Sequence[str], shorthands: Mapping[str, str] | No
         if not separator or not name:
             raise UserError(f"launch arguments have the form name:=value, and {argument!r} does not")
         if name.lower() == "params":
-            files += [read_params(_path(part.strip())) for part in text.split(",") if part.strip()]
+            files += [read_params(user_path(part.strip())) for part in text.split(",") if part.strip()]
         elif text:
             value = [item.strip() for item in text[1:-1].split(",")] if text[0] + text[-1] == "[]" else text
             layers.append(nest({name: value}))
@@ -34,10 +33,6 @@ def parse_arguments(arguments: Sequence[str], shorthands: Mapping[str, str] | No
     if str(values.get("hardware", "sim")).lower() not in ("sim", "emulated") and stored & {"arm", "home"}:
         raise UserError("a parameter file cannot home or arm real motors; use the services, or home:=true arm:=true")
     return values
-
-
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown user)
 
 
 def _spelt_out(layer: dict[str, Any], shorthands: Mapping[str, str]) -> dict[str, Any]:
@@ -71,7 +66,7 @@ def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
 def _recording_folder(record: str, label: str) -> str:
     if record.lower() in ("none", "false"):
         return "none"
-    path = dated_folder(label) if record.lower() in ("auto", "true", "") else _path(record)
+    path = dated_folder(label) if record.lower() in ("auto", "true", "") else user_path(record)
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise UserError(f"record:={record} exists and is not an empty folder; choose another")
     path.mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,11 @@
 """`athletic biped tune`"""
 
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from athletic.cli import JsonFlag, OverwriteFlag
+from athletic.cli import JsonFlag, OverwriteFlag, ParamsOption, given_settings
 from athletic.errors import UserError, require, unknown
 from athletic.tuning import cli as shared
 from biped_preference import require_libraries
@@ -21,7 +20,7 @@ def tune(
     seconds: Annotated[float, typer.Option(min=1, max=3600, help="Of each walk on the running graph.")] = 15.0,
     wrong: Annotated[float, typer.Option(min=0, max=0.5, help="Share of the simulated operator's answers.")] = 0.1,
     space: Annotated[str, typer.Option(help=shared.SPACE_HELP)] = "amber3m-paper",
-    params: Annotated[list[Path] | None, typer.Option(help="A YAML file for the simulation; may be repeated.")] = None,
+    params: ParamsOption = None,
     comparisons: shared.ComparisonsOption = None,
     blind: shared.BlindOption = None,
     learner: shared.LearnerOption = None,
@@ -32,13 +31,11 @@ def tune(
     as_json: JsonFlag = False,
 ) -> None:
     """Find a good gait by asking which of two is better, and export it."""
-
     if (operator := operator.lower()) not in ("person", "simulated"):
         raise unknown("operator", operator, ("person", "simulated"))
     if robot and operator == "simulated":
         raise UserError("--robot needs a person, who says go and can press stop")
     require_libraries()
-    from athletic.settings import merge, read_params
     from athletic.tuning import conduct
     from athletic.tuning.space import load_space
     from biped_preference.config import configure
@@ -47,7 +44,7 @@ def tune(
 
     ranges = load_space(space)
     check_space(ranges)
-    config = configure(merge(*map(read_params, params or []), {"feet": feet} if feet else {}))
+    config = configure(given_settings(params, feet=feet))
     options = conduct.Options(study, comparisons, blind, learner, seed, out, overwrite)
     with ExitStack() as stack:
         subject = Gaits(config)

@@ -1,4 +1,4 @@
-# Unitree Go2. quadruped_locomotion/settings.py lists every other setting, with its default and unit.
+# Unitree Go2. settings.py and task_settings.py in quadruped_locomotion/ list every other setting, with its default.
 urdf: go2.urdf  # relative to this file
 imu: imu
 feet: [FL_foot, FR_foot, RL_foot, RR_foot]  # front left, front right, rear left, rear right

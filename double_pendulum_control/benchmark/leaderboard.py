@@ -1,6 +1,6 @@
 """Our controllers and the user's, scored beside the published entries."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
@@ -8,6 +8,7 @@ from typing import Any
 
 from athletic.errors import UserError
 from athletic.learning.policy_file import UnfitPolicy
+from athletic.progress import Show
 from athletic.settings import merge
 from double_pendulum_control.benchmark.episode import run_episode
 from double_pendulum_control.benchmark.published import PUBLISHED_ROBUSTNESS, published_scores
@@ -17,8 +18,6 @@ from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import PendulumConfig, configure
 from double_pendulum_control.controllers import SHIPPED, check_controller
 from double_pendulum_control.loop import ControlLoop
-
-Show = Callable[[float, str], None]
 
 RANKED = ("mpc", "tvlqr", *SHIPPED)
 

@@ -1,7 +1,7 @@
 """The robustness scores of 2023 and 2024."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.errors import UserError
 from athletic.parallel import workers
+from athletic.progress import Show
 from double_pendulum_control.benchmark.batch import Pipeline
 from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.sweeps import Variation, sweeps
@@ -59,14 +60,12 @@ def check_sweepable(config: PendulumConfig) -> None:
         raise UserError("the sweeps set noise and delay themselves, so leave the sensors section out")
 
 
-def measure_robustness(
-    config: PendulumConfig, seed: int, show: Callable[[float, str], None] = lambda *_: None
-) -> Robustness:
+def measure_robustness(config: PendulumConfig, seed: int, show: Show = lambda *_: None) -> Robustness:
     """Run the sweeps on all cores. The result depends on the seed, and not on the number of cores."""
     return measure_seeds(config, [seed], show)[0]
 
 
-def measure_seeds(config: PendulumConfig, seeds: Sequence[int], show: Callable[[float, str], None]) -> list[Robustness]:
+def measure_seeds(config: PendulumConfig, seeds: Sequence[int], show: Show) -> list[Robustness]:
     """`measure_robustness` for each seed. The episodes that have no random part are run once."""
     check_sweepable(config)
     pipeline, steps = Pipeline(config), round(RULES[config.rules].duration / PERIOD)

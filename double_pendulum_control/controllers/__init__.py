@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from athletic.arrays import Array
+from athletic.paths import user_path
 from athletic.plugins import user_class
 
 if TYPE_CHECKING:
@@ -76,5 +76,5 @@ def controller_class(name: str) -> type[Controller]:
 
 
 def _source(name: str) -> str:
-    is_policy = name.lower().endswith(".safetensors") or (not name.endswith(".py") and Path(name).expanduser().exists())
+    is_policy = name.lower().endswith(".safetensors") or (not name.endswith(".py") and user_path(name).exists())
     return BUILT_IN.get(name.lower(), _LEARNED if is_policy else name)

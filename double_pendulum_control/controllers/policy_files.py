@@ -1,11 +1,11 @@
 """Finding the policy that `controller` names, and refusing one that was made for something else."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from athletic.arrays import Array
 from athletic.errors import UserError
 from athletic.learning.policy_file import SUFFIX, PolicyFile, PolicyInfo, UnfitPolicy, own_policy
 from athletic.paths import config_file
@@ -13,12 +13,11 @@ from athletic.settings import validate
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers import SHIPPED
 from double_pendulum_control.controllers.forms import FORMS
-from double_pendulum_control.model import JOINTS, Model
+from double_pendulum_control.model import JOINTS, TERM_UNITS, Model
+from double_pendulum_control.plant import Plant
 
 TOLERANCE = 0.1
 """By this share, the inertias and weights of `model` may differ from those that a policy was made for."""
-
-_TERMS = ("shoulder inertia", "coupling inertia", "elbow inertia", "m2 l1 r2", "m1 r1 + m2 l1", "m2 r2")
 
 
 def describe_policy(config: PendulumConfig, form: str, **rest: Any) -> PolicyInfo:
@@ -43,8 +42,7 @@ def load_policy(config: PendulumConfig) -> PolicyFile:
     advice = f"make a policy for it with: athletic pendulum train {name.lower()}"
     if not shipped:
         raise UnfitPolicy(f"{name} is not shipped for a mechanism with motors; {advice}")
-    ours = np.array(list(_terms(config.model).values()))
-    nearest = min(shipped, key=lambda path: np.abs(ours / list(_terms(shipped[path]).values()) - 1).sum())
+    nearest = min(shipped, key=lambda path: np.abs(_terms(config.model) / _terms(shipped[path]) - 1).sum())
     if mechanism_difference(shipped[nearest], config.model):
         mechanisms = " and ".join(path.stem.rpartition("-")[2] for path in shipped)
         raise UnfitPolicy(
@@ -55,9 +53,9 @@ def load_policy(config: PendulumConfig) -> PolicyFile:
 
 def mechanism_difference(other: Model, model: Model) -> str:
     """The first way in which the other moves unlike the model, in words; empty if there is none."""
-    for (term, theirs), ours in zip(_terms(other).items(), _terms(model).values(), strict=True):
+    for (term, unit), theirs, ours in zip(TERM_UNITS.items(), _terms(other), _terms(model), strict=False):
         if not np.isclose(ours, theirs, rtol=TOLERANCE, atol=0):
-            return f"its {term} is {theirs:.4g}, and this model's is {ours:.4g}"
+            return f"its {term.replace('_', ' ')} is {theirs:.4g} {unit}, and this model's is {ours:.4g}"
     return ""
 
 
@@ -82,8 +80,6 @@ def _layout(config: PendulumConfig, form: str) -> dict[str, Any]:
     return {"observation": list(FORMS[form].OBSERVATION), "action": [f"{JOINTS[config.driven]} torque"]}
 
 
-def _terms(model: Model) -> Mapping[str, float]:
+def _terms(model: Model) -> Array:
     """All that the motion depends on, but for friction, which the hardware node cancels."""
-    scale = model.gravity / 9.81
-    weights = (scale * (model.m1 * model.r1 + model.m2 * model.l1), scale * model.m2 * model.r2)
-    return dict(zip(_TERMS, (*model.inertia_terms(), *weights), strict=True))
+    return Plant(model).constants[:6]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from athletic.cli import JsonFlag, OverwriteFlag, print_json
+from athletic.cli import JsonFlag, OverwriteFlag, ParamsOption, print_json
 from athletic.errors import UserError
 from athletic.paths import refuse_existing
 
@@ -17,14 +17,17 @@ def identify(
     mechanism: Annotated[
         str | None, typer.Option(help="The prior: A.0, C.0 or C.1. By default the model stored in a bag, else C.1.")
     ] = None,
-    params: Annotated[Path | None, typer.Option(help="A YAML file whose 'model:' section changes the prior.")] = None,
+    params: ParamsOption = None,
     validate: Annotated[
         list[Path] | None, typer.Option(help="Measure the error on this recording, and do not fit to it. Repeatable.")
     ] = None,
     overwrite: OverwriteFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Fit physically consistent masses, inertias and friction to recordings."""
+    """Fit physically consistent masses, inertias and friction to recordings.
+
+    The 'model:' sections of --params change the prior.
+    """
     if out.suffix.lower() not in (".yaml", ".yml"):
         raise UserError(f"--out takes a .yaml file, not {out}")
     picture = out.with_suffix(".png")
@@ -33,7 +36,7 @@ def identify(
     from double_pendulum_control.identification import report
     from double_pendulum_control.identification.plot import plot_fit
 
-    result = report.identify(recordings, report.choose_prior(recordings, mechanism, params), validate or ())
+    result = report.identify(recordings, report.choose_prior(recordings, mechanism, params or ()), validate or ())
     summary = {**result.summary(), "out": str(out), "plot": str(picture)}
     shown = result.held_out or result.fitted
     title = f"Prediction of {result.method}" if result.method else "The fit, with nothing held out"

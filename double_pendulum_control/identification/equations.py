@@ -12,7 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from athletic.arrays import Array
 from double_pendulum_control.identification.motion import STEP, Motion
 from double_pendulum_control.model import TERM_UNITS, Model
-from double_pendulum_control.plant import FRICTION_SHARPNESS
+from double_pendulum_control.plant import FRICTION_SHARPNESS, Plant
 
 TERMS = tuple(TERM_UNITS)
 """The regression's unknowns, in order."""
@@ -30,8 +30,7 @@ _SLOPE = np.sin(_PHASE) * 2 * np.pi / (WINDOW_STEPS**2 * STEP)
 
 def terms(model: Model) -> Array:
     """The values of `TERMS`."""
-    gravity = model.gravity * (model.m1 * model.r1 + model.m2 * model.l1), model.gravity * model.m2 * model.r2
-    return np.array([*model.inertia_terms(), *gravity, model.b1, model.b2, model.cf1, model.cf2])
+    return Plant(model).constants[: len(TERMS)]
 
 
 def windows(signal: Array, weights: Array = _WINDOW) -> Array:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import yaml
 
-from athletic.errors import UserError, unknown
-from athletic.paths import atomic, config_file
+from athletic.errors import UserError
+from athletic.paths import atomic
 from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
-from athletic.settings import merge, read_yaml, validate
+from athletic.settings import merge, read_params, validate
 from double_pendulum_control.identification.equations import equations, terms
 from double_pendulum_control.identification.fit import Fit, fit
 from double_pendulum_control.identification.motion import STEP, read_motions
@@ -22,20 +22,15 @@ from double_pendulum_control.model import TERM_UNITS, Model, mechanism
 DEFAULT_MECHANISM = "C.1"
 
 
-def choose_prior(recordings: Sequence[Path], name: str | None, params: Path | None) -> Model:
+def choose_prior(recordings: Sequence[Path], name: str | None, params: Sequence[Path]) -> Model:
     """The named mechanism, else the first model stored in a bag, else the default; with `params` laid over it."""
-    if name is not None:
-        names = read_yaml(config_file("pendulum/mechanisms.yaml"))
-        if name.upper() not in names:
-            raise unknown("mechanism", name, names)
-        base = mechanism(name.upper()).model_dump()
-    else:
-        stored = (read_parameters(path).get("model") for path in recordings if looks_like_bag(path))
-        base = next(filter(None, stored), mechanism(DEFAULT_MECHANISM).model_dump())
-    layers = merge({"model": None}, read_yaml(params)) if params else {"model": {}}
-    if not isinstance(layers["model"], dict):
-        raise UserError(f"{params} has no 'model:' section with the pendulum's parameters")
-    return validate(Model, merge(base, layers["model"]))
+    stored = (read_parameters(path).get("model") for path in recordings if name is None and looks_like_bag(path))
+    prior = next(filter(None, stored), None) or mechanism(name or DEFAULT_MECHANISM).model_dump()
+    for path in params:
+        if not isinstance(changes := merge({"model": None}, read_params(path))["model"], dict):
+            raise UserError(f"{path} has no 'model:' section with the pendulum's parameters")
+        prior = merge(prior, changes)
+    return validate(Model, prior)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from athletic.errors import UserError, require
 from hardware_interface.connect import check_libraries
+from quadruped_locomotion import require_libraries
 
 if TYPE_CHECKING:
     from athletic.ros.part import Part, Run
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 
 def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
     """`config.configure`, after saying what to install if it cannot even be imported."""
-    for module in ("mujoco", "pinocchio", "daqp"):
-        require(module, "quadruped")
+    require_libraries()
     from quadruped_locomotion import config
 
     return config.configure(given)

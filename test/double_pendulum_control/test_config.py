@@ -7,6 +7,7 @@ from athletic.errors import UserError
 from athletic.ros.planning import parse_arguments
 from double_pendulum_control.benchmark.episode import run_episode
 from double_pendulum_control.config import configure
+from double_pendulum_control.controllers import controller_class
 from double_pendulum_control.nodes import preflight
 
 
@@ -24,6 +25,7 @@ def resolve(*arguments):
         ("robot=acrobot", "name:=value"),
         ("controller:=tvlq", "Did you mean 'tvlqr'"),
         ("controller:=nowhere.module:Class", "No module named 'nowhere'"),
+        ("controller:=~no-such-user/up.safetensors", "~no-such-user/up.safetensors"),
         ("controller:=pathlib:Path", "no method reset"),
         ("duration:=-1", "duration"),
         ("duration:=nan", "duration"),
@@ -103,6 +105,11 @@ def test_the_plant_follows_the_model_unless_it_is_given():
 def test_nodes_get_the_configuration_that_was_checked(hardware):
     config = resolve(f"hardware:={hardware}", "model.m1:=0.7", "plant.m2:=0.5")
     assert configure(config.model_dump(mode="json")) == config
+
+
+def test_a_controller_is_found_in_the_home_folder(monkeypatch):
+    monkeypatch.setenv("HOME", str(Path(__file__).parents[2]))
+    assert controller_class("~/examples/pump.py:Pump").__name__ == "Pump"
 
 
 def test_the_example_controller_takes_its_options():

@@ -40,6 +40,18 @@ def test_a_fall_is_reported():
     assert json.loads(next(Path("runs").glob("*/summary.json")).read_text())["fell"] is True
 
 
+def test_every_parameter_file_counts_and_the_speed_suits_its_gait():
+    Path("a.yaml").write_text("gait: stand")
+    Path("b.yaml").write_text("simulation.friction: 0.7")
+    assert json.loads(run("--params a.yaml --params b.yaml --duration 1 --json"))["distance"] < 0.05
+
+
+def test_a_terrain_given_wrongly_in_a_file_is_not_taken_for_flat():
+    Path("a.yaml").write_text("terrain: stairs")
+    with pytest.raises(UserError, match=r"terrain.*stairs"):
+        run("--params a.yaml")
+
+
 @pytest.mark.parametrize(
     ("arguments", "text"),
     [

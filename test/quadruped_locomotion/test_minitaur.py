@@ -127,4 +127,4 @@ def test_what_a_minitaur_cannot_do_is_refused(given, message):
     with pytest.raises(UserError, match=message):
         configure({"robot": "minitaur"} | given)
     with pytest.raises(UserError, match="convex MPC"):
-        Trial("minitaur", [], (0.5, 0, 0), 1, 0)
+        Trial("minitaur", {}, (0.5, 0, 0), 1, 0)

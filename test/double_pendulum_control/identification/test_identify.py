@@ -102,7 +102,7 @@ def test_each_run_of_a_bag_is_used_with_its_timing(tmp_path, measures_effort):
                 if k % 89:
                     message = make[command_type](header, names, [point])
                     writer.write("/applied_commands", stamp, bytes(store.serialize_cdr(message, command_type)))
-    result = identify([tmp_path], choose_prior([tmp_path], None, None))
+    result = identify([tmp_path], choose_prior([tmp_path], None, ()))
     assert_recovered(result.fit.model, truth)
     assert len(result.fitted) == 2 and abs(result.fit.lag) < 3e-4
     assert (result.fit.model.l1, result.fit.model.l2) == (0.2, 0.33)
@@ -177,7 +177,9 @@ def test_useless_recordings_name_the_cause(tmp_path, time_unit, angle_unit, rows
 def test_the_command_writes_a_model_and_a_plot_once(tmp_path):
     path, out = save(tmp_path / "a.csv", *excite(scaled())), tmp_path / "model.yaml"
     (tmp_path / "prior.yaml").write_text("model: {l2: 0.31}")
-    summary = json.loads(run_command(path, "--out", out, "--params", tmp_path / "prior.yaml", "--json").stdout)
+    (tmp_path / "dotted.yaml").write_text("model.gravity: 9.81")
+    priors = "--params", tmp_path / "prior.yaml", "--params", tmp_path / "dotted.yaml"
+    summary = json.loads(run_command(path, "--out", out, *priors, "--json").stdout)
     assert yaml.safe_load(out.read_text()) == {"model": summary["model"]} and summary["model"]["l2"] == 0.31
     assert_recovered(Model(**summary["model"]), scaled())
     assert summary["held_out"]["angle_rmse"] < summary["held_out"]["prior"]["angle_rmse"] / 5

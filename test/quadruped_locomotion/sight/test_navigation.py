@@ -14,7 +14,6 @@ from athletic.errors import UserError
 from athletic.paths import config_file
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.rooms import HIGH, LOW, goal_of
-from quadruped_locomotion.settings import TerrainSettings
 from quadruped_locomotion.sight import training
 from quadruped_locomotion.sight.guide import Guide
 from quadruped_locomotion.sight.interface import PERIOD, Decision
@@ -24,6 +23,7 @@ from quadruped_locomotion.sight.navigation.referee import MARGIN, make_plan, way
 from quadruped_locomotion.sight.navigation.task import Navigation
 from quadruped_locomotion.sight.policy_files import load_policy
 from quadruped_locomotion.sight.trails import SCRIBES
+from quadruped_locomotion.task_settings import TerrainSettings
 from quadruped_locomotion.terrain import build_terrain
 
 IN_THE_WAY = Box((1.3, 0.0, 0.2), (0.4, 0.4, 0.4))
