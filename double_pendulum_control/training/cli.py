@@ -42,7 +42,7 @@ def off_policy(
     from double_pendulum_control.training.request import request
 
     method, bags = str(context.info_name), all_bags(from_bag, more_bags)
-    given = given_settings(params, robot=robot, rules=rules, training={"steps": steps} if steps else None)
+    given = given_settings(params, robot=robot, rules=rules, training={"steps": steps})
     kind = SacTraining if method == "sac" else DqnTraining
     train(request(method, kind, given, seed, out, bags, spelled_out(params, steps=steps)), device, as_json)
 

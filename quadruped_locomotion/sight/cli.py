@@ -19,6 +19,7 @@ from athletic.learning.options import (
     require_training,
     spelled_out,
 )
+from quadruped_locomotion import require_libraries
 from quadruped_locomotion.sight import TASKS
 
 LevelOption = Annotated[str | None, typer.Option(help="For sight: standard, hard, or mixed (either, by chance).")]
@@ -91,7 +92,5 @@ def needs_sight(task: str, level: str | None, **blind_options: object) -> bool:
 def _given(task: str, level: str | None, params: list[Path] | None, **training: Any) -> dict[str, Any]:
     if task.lower() not in TASKS:
         raise unknown("task", task, TASKS)
-    for module in ("mujoco", "pinocchio", "daqp"):
-        require(module, "quadruped")
-    own = {name: value for name, value in training.items() if value is not None}
-    return given_settings(params, terrain=None if level is None else {"level": level}, training=own or None)
+    require_libraries()
+    return given_settings(params, terrain={"level": level}, training=training)
