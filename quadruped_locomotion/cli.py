@@ -21,13 +21,14 @@ from athletic.errors import require, unknown
 from athletic.paths import atomic, dated_folder, refuse_existing
 from quadruped_locomotion import require_libraries
 from quadruped_locomotion.training import cli as training
+from quadruped_locomotion.training import scoring_cli
 
 CONTROLLERS = ("mpc",)
 
 app = command_group("Make a quadruped walk.")
 app.add_typer(training.app, name="train")
-app.command()(training.evaluate)
-app.command()(training.compare)
+app.command()(scoring_cli.evaluate)
+app.command()(scoring_cli.compare)
 
 
 @app.command()

@@ -34,6 +34,10 @@ CrossQOption = Annotated[
 DeviceOption = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
 BagOption = Annotated[list[Path] | None, typer.Option("--from-bag", metavar="BAG...", help="Learn from recordings.")]
 MoreBags = Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")]
+OnRobotFlag = Annotated[bool, typer.Option("--on-robot", help="Launch the ROS graph, and train through it.")]
+LaunchWords = Annotated[
+    list[str] | None, typer.Argument(metavar="[NAME:=VALUE]...", help="With --on-robot: launch arguments.")
+]
 
 
 def require_training() -> None:
@@ -66,3 +70,15 @@ def all_bags(flagged: list[Path] | None, following: list[Path] | None) -> list[P
     if following and not flagged:
         raise UserError(f"unexpected argument {following[0]}; to learn from a recording, put --from-bag before it")
     return sorted({*(flagged or []), *(following or [])})
+
+
+def launch_and_bags(
+    words: list[str] | None, flagged: list[Path] | None, on_robot: bool
+) -> tuple[list[str], list[Path]]:
+    """For a command whose arguments may be both launch arguments and further bags."""
+    launch = [word for word in words or [] if ":=" in word]
+    if on_robot:
+        require("rclpy", "ros")
+    elif launch:
+        raise UserError(f"{launch[0]} is a launch argument, which needs --on-robot; settings go in a --params file")
+    return launch, all_bags(flagged, [Path(word) for word in words or [] if word not in launch])

@@ -24,6 +24,7 @@ class Request:
     _: KW_ONLY
     until: float | None = None
     bags: Sequence[Path] = ()
+    on_robot: bool = False
     cluster: str | None = None
     device: str = "cpu"
     options: Sequence[object] = ()

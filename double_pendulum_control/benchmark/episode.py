@@ -1,5 +1,9 @@
 """One simulated episode without ROS, on the same objects that the nodes wrap."""
 
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import NamedTuple
+
 import numpy as np
 
 from athletic.arrays import Array
@@ -10,7 +14,17 @@ from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.loop import ControlLoop
 from double_pendulum_control.plant import PERIOD
 from double_pendulum_control.trajectory import Trajectory
+from hardware_interface.backend import Measurement
 from hardware_interface.shaping import CommandShaper
+
+
+class Cycle(NamedTuple):
+    state: Array
+    """The true one."""
+    measured: Measurement
+    asked: Array
+    """The torque that the controllers wanted."""
+    applied: Array
 
 
 def run_episode(
@@ -20,22 +34,29 @@ def run_episode(
 
     As in the competition, only torque is limited. A `loop` that was made for this configuration spares preparing one.
     """
+    steps = round((seconds or RULES[config.rules].duration) / PERIOD)
+    states, torques = np.empty((steps, 4)), np.empty((steps, 2))
+    for k, cycle in enumerate(islice(cycles(config, start, loop), steps)):
+        states[k], torques[k] = cycle.state, cycle.applied
+    return Trajectory(np.arange(steps) / round(1 / PERIOD), states, torques)
+
+
+def cycles(config: PendulumConfig, start: Array | None = None, loop: ControlLoop | None = None) -> Iterator[Cycle]:
+    """One control period after another, without end."""
     loop, shaper, backend = loop or ControlLoop(config), CommandShaper(config), SimulatedPendulum(config)
     loop.reset()
     backend.enable()
     if start is not None:
         backend.place(start)
     measurement = backend.exchange(shaper.limp)
-    steps = round((seconds or RULES[config.rules].duration) / PERIOD)
-    states, torques = np.empty((steps, 4)), np.empty((steps, 2))
-    for k in range(steps):
-        states[k], command = backend.state, shaper.limp
+    for k in count():
+        command, torque = shaper.limp, shaper.limp.effort
         if backend.displacing is None:
             (state,), (torque,) = loop.answer(measurement.stamp, measurement.values()[None])
             if not np.isfinite(torque).all():
                 raise UserError(f"{config.controller} gave the torque {torque} at {k * PERIOD:.3f} s")
             command = shaper.shape(state[:2], state[2:], torque, "", measurement)
-        torques[k] = command.effort if backend.displacing is None else backend.displacing
+        applied = command.effort if backend.displacing is None else backend.displacing
+        yield Cycle(backend.state, measurement, torque, applied)
         loop.estimator.sent(command.effort)
         measurement = backend.exchange(command)
-    return Trajectory(np.arange(steps) / round(1 / PERIOD), states, torques)

@@ -1,19 +1,18 @@
 """`athletic pendulum train ...`"""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
 from athletic.cli import JsonFlag, ParamsOption, SeedOption, command_group, given_settings
-from athletic.errors import UserError
 from athletic.learning.options import (
     BagOption,
     DeviceOption,
+    LaunchWords,
     MoreBags,
+    OnRobotFlag,
     RunOption,
     StepsOption,
     all_bags,
+    launch_and_bags,
     require_training,
     spelled_out,
 )
@@ -39,23 +38,22 @@ def off_policy(
 ) -> None:
     require_training()
     from double_pendulum_control.training.off_policy import DqnTraining, SacTraining, train
-    from double_pendulum_control.training.request import request
+    from double_pendulum_control.training.request import PendulumRequest
 
     method, bags = str(context.info_name), all_bags(from_bag, more_bags)
     given = given_settings(params, robot=robot, rules=rules, training={"steps": steps})
     kind = SacTraining if method == "sac" else DqnTraining
-    train(request(method, kind, given, seed, out, bags, spelled_out(params, steps=steps)), device, as_json)
+    options = spelled_out(params, steps=steps)
+    train(PendulumRequest(method, given, seed, out, kind=kind, bags=bags, device=device, options=options), as_json)
 
 
 @app.command()
 def mcpilco(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[name:=value]...", help="With --on-robot: launch arguments.")
-    ] = None,
+    words: LaunchWords = None,
     robot: RobotOption = None,
     rules: RulesOption = None,
     params: ParamsOption = None,
-    on_robot: Annotated[bool, typer.Option("--on-robot", help="Take the trials through the ROS nodes.")] = False,
+    on_robot: OnRobotFlag = False,
     from_bag: BagOption = None,
     seed: SeedOption = 0,
     out: RunOption = None,
@@ -64,15 +62,15 @@ def mcpilco(
 ) -> None:
     """Policy search on a model learned from trials: in simulation, on the robot, or from recordings alone."""
     require_training()
+    arguments, bags = launch_and_bags(words, from_bag, on_robot)
     from athletic.settings import merge
-    from double_pendulum_control.training.mcpilco import McPilcoTraining, train
-    from double_pendulum_control.training.mcpilco_graph import launch_settings
-    from double_pendulum_control.training.request import request
+    from double_pendulum_control.training.mcpilco.command import McPilcoTraining, train
+    from double_pendulum_control.training.mcpilco.graph import launch_settings
+    from double_pendulum_control.training.request import PendulumRequest
 
-    arguments = [word for word in words or [] if ":=" in word]
-    if arguments and not on_robot:
-        raise UserError(f"{arguments[0]} is a launch argument, and needs --on-robot")
-    bags = all_bags(from_bag, [Path(word) for word in words or [] if ":=" not in word])
     given = merge(given_settings(params), launch_settings(arguments), given_settings(None, robot=robot, rules=rules))
     options = [*spelled_out(params), *["--on-robot"] * on_robot, *arguments]
-    train(request("mcpilco", McPilcoTraining, given, seed, out, bags, options), on_robot, device, as_json)
+    request = PendulumRequest(
+        "mcpilco", given, seed, out, kind=McPilcoTraining, bags=bags, on_robot=on_robot, device=device, options=options
+    )
+    train(request, as_json)

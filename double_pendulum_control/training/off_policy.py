@@ -12,7 +12,7 @@ from double_pendulum_control.training.environments import SwingUpBatch
 from double_pendulum_control.training.judge import Judge
 from double_pendulum_control.training.polish import PolishSettings, polish
 from double_pendulum_control.training.recorded import recorded_transitions
-from double_pendulum_control.training.request import Request
+from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.training.task import SwingUp, TaskSettings
 
 
@@ -29,21 +29,20 @@ class DqnTraining(DqnSettings, _Stages):
     pass
 
 
-def train(request: Request[Any], device: str, as_json: bool) -> None:
+def train(request: PendulumRequest[Any], as_json: bool) -> None:
     settings: SacTraining | DqnTraining = request.settings
     task = SwingUp(request.config, settings.task, discrete=request.method == "dqn")
-    trainer = Trainer(SwingUpBatch(settings.environments, task), settings, request.seed, torch_device(device))
+    trainer = Trainer(SwingUpBatch(settings.environments, task), settings, request.seed, torch_device(request.device))
     judge, recorded = Judge(task, request.seed), None
     figures: dict[str, Any] = {}
     if request.bags:
         recorded = recorded_transitions(request.bags, task, settings.discount, request.delays())
         figures["recorded_transitions"] = len(recorded.reward)
-    with request.open() as run:
+    with request.run() as run:
 
         def export(layers: Arrays) -> None:
-            request.export(
-                run, "network", layers | task.fixed_arrays(), 1 / PERIOD, decision_period=task.settings.period
-            )
+            arrays = layers | task.fixed_arrays()
+            request.policy_file("network", arrays, 1 / PERIOD, decision_period=task.settings.period).write(run.policy)
 
         if "polish" in run.resumed:
             layers = flatten(run.resumed["best"])

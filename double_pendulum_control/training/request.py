@@ -1,6 +1,5 @@
 """What all `athletic pendulum train` commands do before and after the learning itself."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -10,9 +9,10 @@ from typing import Any, Generic, TypeVar
 from athletic.cli import print_figures
 from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile
+from athletic.learning.request import Request, split
 from athletic.learning.storage import Arrays
-from athletic.learning.training_run import TrainingRun, training_run
-from athletic.paths import config_file, dated_folder
+from athletic.learning.training_run import TrainingRun
+from athletic.paths import config_file
 from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
 from athletic.settings import Settings, merge, read_yaml, validate
@@ -26,81 +26,49 @@ from double_pendulum_control.model import Model
 S = TypeVar("S", bound=Settings)
 
 
-@dataclass(frozen=True)
-class Request(Generic[S]):
-    method: str
-    config: PendulumConfig
-    settings: S
-    """The learner's own."""
-    seed: int
-    bags: tuple[Path, ...]
-    folder: Path
-    command: str
-    """That repeats this training."""
+@dataclass(kw_only=True)
+class PendulumRequest(Request, Generic[S]):
+    """The learner's settings are `config/pendulum/training/METHOD.yaml`, in which a section named after the robot wins,
+    and over that the section `training` of `given`.
+    """
 
-    def open(self) -> AbstractContextManager[TrainingRun]:
-        """Start in the folder, or resume there."""
-        configuration = {
-            "method": self.method,
-            "seed": self.seed,
-            "bags": [str(bag.resolve()) for bag in self.bags],
-            "training": self.settings.model_dump(),
-            **self.config.model_dump(exclude={"controller"}),
-        }
-        return training_run(self.folder, f"{self.method}, {self.config.robot}", configuration)
+    kind: type[S]
+    """Of those settings."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given, own = split(self.given)
+        self.config = config = _configure(given, self.bags)
+        if RULES[config.rules].displacements:
+            raise UserError(
+                f"there is no training for the {config.rules} rules; use 2024, which has the same mechanism"
+            )
+        defaults = read_yaml(config_file(f"pendulum/training/{self.method}.yaml"))
+        by_robot = {robot: defaults.pop(robot, {}) for robot in ("acrobot", "pendubot")}
+        self.settings = validate(self.kind, merge(defaults, by_robot[config.robot], own), "training")
+
+    def run(self) -> AbstractContextManager[TrainingRun]:
+        world = self.config.model_dump(exclude={"controller"})
+        return self.open(self.config.robot, {"training": self.settings.model_dump(), **world})
 
     def delays(self) -> list[float]:
         """[s] for each bag, from a measurement to the onset of the command computed from it."""
         usual = {"sensors": {"delay": self.config.sensors.delay}}
         return [merge(usual, read_parameters(bag))["sensors"]["delay"] for bag in self.bags]
 
-    def export(self, run: TrainingRun, form: str, arrays: Arrays, rate: float, **details: Any) -> None:
-        """Write the run's policy file, in place of an earlier one."""
-        self.policy_file(form, arrays, rate, **details).write(run.policy)
-
     def policy_file(self, form: str, arrays: Arrays, rate: float, **details: Any) -> PolicyFile:
         details |= {"rules": self.config.rules, "training": self.settings.model_dump()}
-        origin = {"method": self.method, "command": self.command, "seed": self.seed}
+        origin = self.origin("pendulum", "--robot", self.config.robot, "--rules", self.config.rules)
         return PolicyFile(describe_policy(self.config, form, rate=rate, details=details, **origin), arrays)
 
     def report(self, run: TrainingRun, as_json: bool, simulate: bool = True, **figures: Any) -> None:
         """Print where the policy is and, if `simulate`, what it scores in one simulated episode."""
-        figures = {"policy": str(run.policy), "seconds": round(run.seconds, 1), **figures}
+        figures = run.figures(**figures)
         if simulate:
             config = self.config.model_copy(update={"controller": str(run.policy)})
             result = score(run_episode(config), config.plant, RULES[config.rules])
             figures |= {"success": result.success, "score": result.score}
         print_figures(figures, as_json)
-
-
-def request(
-    method: str,
-    kind: type[S],
-    given: Mapping[str, Any],
-    seed: int,
-    out: Path | None,
-    bags: Sequence[Path] = (),
-    options: Sequence[object] = (),
-) -> Request[S]:
-    """Check all that can be checked at once.
-
-    The learner's settings are `config/pendulum/training/METHOD.yaml`, in which a section named after the robot wins,
-    and over that the section `training` of `given`. `options` are the command's further words, for the record.
-    """
-    given = merge({"training": {}}, given)
-    own = given.pop("training")
-    if not isinstance(own, Mapping):
-        raise UserError(f"bad parameter: training must hold names and values (got {own!r:.60})")
-    config = _configure(given, bags)
-    if RULES[config.rules].displacements:
-        raise UserError(f"there is no training for the {config.rules} rules; use 2024, which has the same mechanism")
-    defaults = read_yaml(config_file(f"pendulum/training/{method}.yaml"))
-    by_robot = {robot: defaults.pop(robot, {}) for robot in ("acrobot", "pendubot")}
-    settings = validate(kind, merge(defaults, by_robot[config.robot], own), "training")
-    words = ["athletic", "pendulum", "train", method, "--robot", config.robot, "--rules", config.rules, "--seed", seed]
-    words += [*options, *(("--from-bag", *(bag.name for bag in bags)) if bags else ())]
-    folder = out or dated_folder(f"{method}-{config.robot}")
-    return Request(method, config, settings, seed, tuple(bags), folder, shlex.join(map(str, words)))
 
 
 def _configure(given: Mapping[str, Any], bags: Sequence[Path]) -> PendulumConfig:

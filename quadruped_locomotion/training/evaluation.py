@@ -1,18 +1,32 @@
 """The figures of a policy, all from the simulator's truth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from athletic.learning.request import split
 from athletic.learning.search.rollouts import Episode, episodes_of
 from athletic.learning.search.trainer import episode_seeds, mean_figures
 from athletic.progress import progress_bar
 from athletic.ros.graph import load
+from athletic.settings import merge
 from quadruped_locomotion.learned.forms import FORMS, Learned
+from quadruped_locomotion.learned.policy_files import load_policy
 from quadruped_locomotion.training.task import Walk
 
 BATCH = 64
 """Episodes between looks at the progress bar."""
+
+
+def prepare(name: str, robot: str, given: Mapping[str, Any]) -> tuple[Walk, Learned]:
+    """The task, at the speed that the policy was trained for unless `given` has another, and the policy."""
+    task = Walk(robot, world := split(given)[0])
+    policy = load_policy(name, task.robot)
+    trained_for = policy.info.details.get("task", {}).get("speed", task.settings.speed)
+    if trained_for == task.settings.speed:
+        return task, policy
+    task = Walk(robot, merge({"task": {"speed": trained_for}}, world))
+    return task, load_policy(name, task.robot)
 
 
 def evaluate(task: Walk, policy: Learned, count: int, seed: int, cluster: str | None = None) -> dict[str, Any]:

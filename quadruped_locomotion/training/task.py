@@ -18,7 +18,8 @@ from athletic.vectors import Quaternion, clip, compose, inverse, quaternion, rol
 from hardware_interface.mujoco_backend import Plant, simulate_cycle
 from quadruped_locomotion.learned.interface import Interface, make_interface, move_targets, observe, sizes
 from quadruped_locomotion.model import load_quadruped
-from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, TaskSettings, read_robot
+from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
+from quadruped_locomotion.task_settings import TaskSettings
 from quadruped_locomotion.training.arena import Arena
 
 SPEED_WINDOW = 15

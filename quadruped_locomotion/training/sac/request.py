@@ -23,7 +23,6 @@ from quadruped_locomotion.training.sac.simulation import episode
 class SacRequest(WalkRequest):
     """Its `until` is in m/s."""
 
-    on_robot: bool = False
     reported_episodes: int = 20
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from safetensors.numpy import load_file, save_file
 
 from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile, PolicyInfo
+from athletic.learning.request import Request
 from athletic.learning.training_run import CHECKPOINT_INTERVAL, Interrupted, training_run
 from athletic.parallel import workers
 
@@ -131,3 +132,14 @@ def test_workers_keep_the_order_and_pass_errors_on():
         assert list(itertools.islice(results, 21)) == [number**2 for number in range(21)]
         with pytest.raises(UserError, match="too many"):
             next(results)
+
+
+def test_a_run_is_not_resumed_on_another_recording_of_the_same_name(tmp_path):
+    def begin(day):
+        with Request("sac", {}, out=tmp_path / "run", bags=[tmp_path / day / "bag"]).open("go2", {}):
+            pass
+
+    begin("monday")
+    begin("monday")
+    with pytest.raises(UserError, match="holds a training with bags"):
+        begin("tuesday")

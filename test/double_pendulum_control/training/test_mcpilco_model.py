@@ -15,14 +15,14 @@ from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import configure
 from double_pendulum_control.identification.equations import terms
 from double_pendulum_control.plant import PERIOD, Plant
-from double_pendulum_control.training.mcpilco import McPilcoTraining
-from double_pendulum_control.training.mcpilco_cost import Goal, Prices, cost
-from double_pendulum_control.training.mcpilco_dynamics import SIZE, step
-from double_pendulum_control.training.mcpilco_graph import trial_motions
-from double_pendulum_control.training.mcpilco_model import fit_dynamics
-from double_pendulum_control.training.mcpilco_problem import SwingUp
-from double_pendulum_control.training.mcpilco_trials import simulated_trial
-from double_pendulum_control.training.request import request
+from double_pendulum_control.training.mcpilco.command import McPilcoTraining
+from double_pendulum_control.training.mcpilco.cost import Goal, Prices, cost
+from double_pendulum_control.training.mcpilco.dynamics import SIZE, step
+from double_pendulum_control.training.mcpilco.graph import trial_motions
+from double_pendulum_control.training.mcpilco.model import fit_dynamics
+from double_pendulum_control.training.mcpilco.problem import SwingUp
+from double_pendulum_control.training.mcpilco.trials import simulated_trial
+from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.trajectory import Trajectory
 
 ODD = {"m1": 0.9, "m2": 0.4, "r2": 0.2, "I1": 0.05, "I2": 0.025, "b1": 0.01, "b2": 0.004}
@@ -101,7 +101,7 @@ def test_the_cost_of_a_swing_up_is_the_score_that_it_loses():
 def test_the_policy_gradient_matches_finite_differences(cabled, robot, seed):
     """With the basis functions in the model, the regulator's gate wide open, and the bounds exceeded."""
     task = {"horizons": [0.5], "margin": 0.05}
-    asked = request("mcpilco", McPilcoTraining, {"robot": robot, "training": {"task": task}}, 0, None)
+    asked = PendulumRequest("mcpilco", {"robot": robot, "training": {"task": task}}, kind=McPilcoTraining)
     problem, random = SwingUp(fitted(cabled), asked.config, asked.settings.task), np.random.default_rng(seed)
     crowd = problem.crowd(random, 0) | {"gate": np.full(4, -4.5)}
     for policy in (crowd, problem.member(crowd, 3) | {"horizon": crowd["horizon"]}):

@@ -14,7 +14,7 @@ from double_pendulum_control.controllers.forms.radial import Radial
 from double_pendulum_control.controllers.policy_files import load_policy
 from double_pendulum_control.plant import Plant, goal_error
 from double_pendulum_control.training.cli import app
-from double_pendulum_control.training.mcpilco_trials import simulated_trial
+from double_pendulum_control.training.mcpilco.trials import simulated_trial
 
 from launching import DEADLINE
 from rig import Rig
@@ -94,7 +94,7 @@ def test_mistakes_are_refused_before_a_folder_is_made(tmp_path, words, given, me
 
 @pytest.mark.parametrize("word", ["arm:=true", "home:=true"])
 def test_real_motors_never_start_without_the_operator(tmp_path, monkeypatch, word):
-    monkeypatch.delattr("double_pendulum_control.training.mcpilco_graph.run_graph")
+    monkeypatch.delattr("double_pendulum_control.training.mcpilco.graph.run_graph")
     with pytest.raises(UserError, match="each trial waits for you"):
         train(tmp_path / "run", "--on-robot", "hardware:=can", "safety.drive_timeout:=0.1", word)
 
@@ -102,7 +102,7 @@ def test_real_motors_never_start_without_the_operator(tmp_path, monkeypatch, wor
 def test_trials_on_real_motors_are_launched_unhomed_and_unarmed(tmp_path, monkeypatch):
     launched = []
     monkeypatch.setattr(
-        "double_pendulum_control.training.mcpilco_graph.run_graph",
+        "double_pendulum_control.training.mcpilco.graph.run_graph",
         lambda _, arguments: bool(launched.append(configure(parse_arguments(arguments)))),
     )
     with pytest.raises(UserError, match="the trial did not run"):

@@ -14,7 +14,7 @@ from double_pendulum_control.config import configure
 from double_pendulum_control.plant import Plant
 from double_pendulum_control.training.off_policy import DqnTraining, SacTraining, train
 from double_pendulum_control.training.recorded import recorded_transitions
-from double_pendulum_control.training.request import request
+from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.training.task import SwingUp, TaskSettings
 from double_pendulum_control.trajectory import Trajectory
 
@@ -34,7 +34,7 @@ def bag(tmp_path_factory):
 
 
 def test_a_recording_becomes_transitions_of_the_task(bag):
-    asked = request("sac", SacTraining, {}, 0, None, [bag])
+    asked = PendulumRequest("sac", {}, kind=SacTraining, bags=[bag])
     assert (asked.config.robot, asked.config.rules, asked.delays()) == ("pendubot", "2023-hardware", [0.006])
     task = SwingUp(asked.config, TaskSettings(), discrete=False)
 
@@ -55,9 +55,9 @@ def test_a_recording_becomes_transitions_of_the_task(bag):
 
 def test_recordings_that_do_not_suit_are_refused(bag, tmp_path):
     with pytest.raises(UserError, match="recording of another mechanism"):
-        request("sac", SacTraining, {"rules": "2023"}, 0, None, [bag])
+        PendulumRequest("sac", {"rules": "2023"}, kind=SacTraining, bags=[bag])
     with pytest.raises(UserError, match="no training for the 2025 rules"):
-        request("sac", SacTraining, {"rules": "2025"}, 0, None)
+        PendulumRequest("sac", {"rules": "2025"}, kind=SacTraining)
     task, time = SwingUp(configure(), TaskSettings(), discrete=False), np.arange(100) / 500
     for elbow, shoulder in ((5 + 0 * time, 0 * time), (0 * time, 1 + 0 * time), (200 * (time - 0.1), 0 * time)):
         Trajectory(time, np.zeros((100, 4)), np.column_stack([shoulder, elbow])).write_csv(tmp_path / "run.csv")
@@ -66,14 +66,14 @@ def test_recordings_that_do_not_suit_are_refused(bag, tmp_path):
 
 
 def test_recordings_start_the_replay(bag, tmp_path, capsys):
-    asked = request("dqn", DqnTraining, {"training": BRIEF}, 0, tmp_path, [bag])
-    train(asked, "cpu", as_json=True)
+    asked = PendulumRequest("dqn", {"training": BRIEF}, out=tmp_path, kind=DqnTraining, bags=[bag])
+    train(asked, as_json=True)
     figures = json.loads(capsys.readouterr().out)
     assert figures["recorded_transitions"] > 0
     info = PolicyFile.read(tmp_path / "policy.safetensors").info
     assert info.command == "athletic pendulum train dqn --robot pendubot --rules 2023-hardware --seed 0 --from-bag bag"
     first = (tmp_path / "policy.safetensors").read_bytes()
-    train(asked, "cpu", as_json=True)
+    train(asked, as_json=True)
     assert json.loads(capsys.readouterr().out)["score"] == figures["score"]
     assert len((tmp_path / "policy.safetensors").read_bytes()) == len(first)
 

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile
 from athletic.learning.training_run import Interrupted, training_run
+from athletic.paths import config_file
 from hardware_interface.shaping import CommandShaper
 from quadruped_locomotion.cli import app
 from quadruped_locomotion.config import configure
@@ -26,6 +27,7 @@ from quadruped_locomotion.model_based.settings import HORIZON, REPLAN, Generator
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.nodes import preflight
 from quadruped_locomotion.settings import GAIN_SETS
+from quadruped_locomotion.training.evaluation import prepare
 from quadruped_locomotion.training.model_based.command import make_trainer
 from quadruped_locomotion.training.model_based.recorded import recorded_runs
 from quadruped_locomotion.training.request import WalkRequest
@@ -149,6 +151,15 @@ def test_one_model_walks_forwards_and_backwards_and_turns(robot, speed, turn, tm
 def test_bad_requests_are_refused(words, message):
     with pytest.raises(UserError, match=message):
         command(*words)
+
+
+@pytest.mark.parametrize(("given", "speed"), [({}, 0.35), ({"task": {"speed": 0.6}}, 0.6)])
+def test_a_model_is_evaluated_at_the_speed_that_it_was_trained_for(given, speed, tmp_path):
+    file = PolicyFile.read(config_file("quadruped/policies/model-based-minitaur.safetensors"))
+    file.info.details["task"]["speed"] = 0.35
+    file.write(tmp_path / "policy.safetensors")
+    task, policy = prepare(str(tmp_path), "minitaur", given)
+    assert task.settings.speed == policy.wanted[0] == speed
 
 
 def test_exploration_is_only_for_a_model():

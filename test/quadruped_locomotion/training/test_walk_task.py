@@ -117,7 +117,7 @@ def test_the_sprawler_learns_and_its_folder_is_a_policy(tmp_path):
 
 
 def test_strategies_are_compared_in_a_plot(tmp_path):
-    (tmp_path / "short.yaml").write_text("task: {steps: 20}")
+    (tmp_path / "short.yaml").write_text("task: {steps: 20}\ntraining: {V1: {noise: 0.2}}")
     words = "--strategy", "hill-climbing", "--strategy", "v1", "--params", tmp_path / "short.yaml", "--episodes", 34
     figures = command("compare", *words, "--seeds", 2, "--out", tmp_path)
     assert {name: len(set(ends)) for name, ends in figures["returns"].items()} == {"hill-climbing": 2, "v1": 2}

@@ -10,7 +10,7 @@ from athletic.errors import UserError
 from athletic.learning.device import computing, torch_device
 from athletic.learning.mcpilco.learner import Learner, Trial
 from athletic.learning.mcpilco.search import SearchSettings
-from athletic.learning.policy_file import SUFFIX
+from athletic.learning.policy_file import SUFFIX, PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun
 from athletic.settings import Settings, merge
@@ -18,11 +18,11 @@ from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import configure
 from double_pendulum_control.identification.motion import STEP, Motion
-from double_pendulum_control.training.mcpilco_graph import check_launch, graph_trial, recorded_motions, trial_motions
-from double_pendulum_control.training.mcpilco_model import fit_dynamics
-from double_pendulum_control.training.mcpilco_problem import SwingUp, TaskSettings
-from double_pendulum_control.training.mcpilco_trials import simulated_trial
-from double_pendulum_control.training.request import Request
+from double_pendulum_control.training.mcpilco.graph import check_launch, graph_trial, recorded_motions, trial_motions
+from double_pendulum_control.training.mcpilco.model import fit_dynamics
+from double_pendulum_control.training.mcpilco.problem import SwingUp, TaskSettings
+from double_pendulum_control.training.mcpilco.trials import simulated_trial
+from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.trajectory import Trajectory
 
 _HOLDING = 1.0
@@ -38,9 +38,13 @@ class McPilcoTraining(Settings):
     task: TaskSettings
 
 
-def train(request: Request[McPilcoTraining], on_robot: bool, device: str, as_json: bool) -> None:
-    """Recordings alone give one search and no trial, unless `on_robot`."""
-    config, offline, device = request.config, bool(request.bags) and not on_robot, str(torch_device(device))
+Asked = PendulumRequest[McPilcoTraining]
+
+
+def train(request: Asked, as_json: bool) -> None:
+    """Recordings alone give one search and no trial, unless it is on the robot."""
+    config, on_robot, device = request.config, request.on_robot, str(torch_device(request.device))
+    offline = bool(request.bags) and not on_robot
     if on_robot:
         check_launch(config)
     elif config.hardware != "sim" and not offline:
@@ -49,8 +53,8 @@ def train(request: Request[McPilcoTraining], on_robot: bool, device: str, as_jso
     with computing(threads=1):
         if offline:
             fit_dynamics(recorded, device)  # to refuse useless recordings before a folder is made
-        with request.open() as run:
-            robot = Pendulum(request, run, recorded, on_robot, device)
+        with request.run() as run:
+            robot = Pendulum(request, run, recorded, device)
             learner = Learner(robot, request.settings.search, request.seed, run)
             learner.learn(0 if offline else request.settings.trials)
     successes = sum(trial.success for trial in learner.trials)
@@ -67,11 +71,8 @@ def train(request: Request[McPilcoTraining], on_robot: bool, device: str, as_jso
 class Pendulum:
     """A `learner.Robot`. Each trial's policy, and through the graph its recording, are kept in `trials/`."""
 
-    def __init__(
-        self, request: Request[McPilcoTraining], run: TrainingRun, recorded: list[Motion], on_robot: bool, device: str
-    ) -> None:
-        self._request, self._run, self._recorded = request, run, recorded
-        self._on_robot, self._device = on_robot, device
+    def __init__(self, request: Asked, run: TrainingRun, recorded: list[Motion], device: str) -> None:
+        self._request, self._run, self._recorded, self._device = request, run, recorded, device
         self.recorded_seconds = STEP * sum(len(motion.time) for motion in recorded)
 
     def trial(self, number: int, policy: Arrays | None) -> Trial:
@@ -81,11 +82,11 @@ class Pendulum:
         controller, seconds = "excite", settings.random_seconds
         if policy:
             controller, seconds = str(place.with_suffix(SUFFIX)), settings.trial_seconds
-            request.policy_file("radial", policy, 1 / settings.task.dt).write(place.with_suffix(SUFFIX))
+            self._file(policy).write(place.with_suffix(SUFFIX))
         own = {"controller": controller, "excite": seed, "sensors": seed}
         given = merge(request.config.model_dump(mode="json"), own)
         config = configure(given)
-        if self._on_robot:
+        if request.on_robot:
             motion = graph_trial(given, config, seconds, place, self._run)
         else:
             motion = simulated_trial(config, seconds)
@@ -100,4 +101,7 @@ class Pendulum:
 
     def export(self, policy: Arrays, robot_seconds: float) -> None:
         seconds = round(self.recorded_seconds + robot_seconds, 1)
-        self._request.export(self._run, "radial", policy, 1 / self._request.settings.task.dt, robot_seconds=seconds)
+        self._file(policy, robot_seconds=seconds).write(self._run.policy)
+
+    def _file(self, policy: Arrays, **details: float) -> PolicyFile:
+        return self._request.policy_file("radial", policy, 1 / self._request.settings.task.dt, **details)

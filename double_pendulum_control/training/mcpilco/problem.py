@@ -17,9 +17,9 @@ from double_pendulum_control.config import PendulumConfig, Share
 from double_pendulum_control.controllers.forms.radial import NOTES, Radial, decide
 from double_pendulum_control.controllers.regulator import Regulator
 from double_pendulum_control.plant import PERIOD, goal_error
-from double_pendulum_control.training.mcpilco_cost import Goal, Prices, cost
-from double_pendulum_control.training.mcpilco_dynamics import SIZE, step
-from double_pendulum_control.training.mcpilco_model import Dynamics, is_arm
+from double_pendulum_control.training.mcpilco.cost import Goal, Prices, cost
+from double_pendulum_control.training.mcpilco.dynamics import SIZE, step
+from double_pendulum_control.training.mcpilco.model import Dynamics, is_arm
 
 _INPUT_UNITS = np.array([1.0, 1.0, 1.0, 1.0, 6.0, 6.0])
 _WEIGHT_UNIT, _STRENGTH_UNIT = 3.0, 0.4
