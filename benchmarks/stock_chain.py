@@ -11,9 +11,10 @@ import time
 
 import numpy as np
 import rclpy
-from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data as qos
+from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
@@ -101,7 +102,8 @@ NODES = {build.__name__: build for build in (hardware, estimator, policy, switch
 
 def main() -> None:
     cycles, priority, *names = sys.argv[1:]
-    rclpy.init()
+    # rclpy's own handlers would shut the context down under a callback that is publishing.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     nodes = [Node(name) for name in names]
     for node in nodes:
@@ -111,7 +113,7 @@ def main() -> None:
         take_priority(int(priority))
     try:
         executor.spin()
-    except (KeyboardInterrupt, ExternalShutdownException):
+    except KeyboardInterrupt:
         rclpy.try_shutdown()
 
 

@@ -8,10 +8,11 @@ from pydantic import Field, model_validator
 
 from athletic.errors import unknown
 from athletic.paths import config_file
+from athletic.ros.settings import TopicName
 from athletic.settings import Settings, merge, read_yaml, validate
 from biped_preference.gait import Action
 from biped_preference.model import JOINTS
-from hardware_interface.settings import HardwareSettings
+from hardware_interface.settings import HardwareSettings, check_joint_names
 
 PD_GAINS = "pd"
 """The set of gains with which the robot stands, and with which joint PD walks."""
@@ -57,7 +58,7 @@ class BipedConfig(HardwareSettings):
     action: Action
     start: bool
     """Whether to walk off unasked once armed and standing."""
-    pitch_topic: str = Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
+    pitch_topic: TopicName
     pitch_timeout: float = Field(gt=0, le=10)
     """The greatest age of a pitch reading, in s."""
     push_off: PushOff
@@ -78,9 +79,7 @@ def _defaults() -> dict[str, Any]:
 def configure(given: Mapping[str, Any] | None = None) -> BipedConfig:
     """Complete and check settings such as `{"feet": "spring", "sensors": {"seed": 3}}`."""
     values = merge(_defaults(), given or {})
-    for name in values["joints"] if isinstance(values["joints"], Mapping) else ():
-        if name not in JOINTS:
-            raise unknown("joint", name, JOINTS)
+    check_joint_names(values["joints"], JOINTS)
     if (hardware := str(values["hardware"]).lower()) not in _BACKENDS:
         raise unknown("hardware for the biped:", hardware, _BACKENDS)
     return validate(BipedConfig, merge({"start": hardware == "sim"}, values))

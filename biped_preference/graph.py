@@ -1,9 +1,9 @@
 """The biped's graph, which both runners read."""
 
-from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
+from athletic.ros.graph import COMMON_TOPICS, JOINT_STATE, RECORDER, TEXT, Member, Robot, Topic
+from biped_preference import require_libraries
 
 _NODES = "biped_preference.nodes"
-_STATE, _COMMAND, _TEXT = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory", "std_msgs/msg/String"
 
 ROBOT = Robot(
     name="biped",
@@ -15,7 +15,8 @@ ROBOT = Robot(
         "start": "true walks off once armed, as the start service does (default: true in simulation only)",
         "pitch_topic": "the sensor_msgs/Imu topic that gives the torso's pitch (default: imu)",
     },
-    configure=f"{_NODES}:configure",
+    configure="biped_preference.config:configure",
+    require=require_libraries,
     preflight=f"{_NODES}:preflight",
     members=(
         Member("hardware", f"{_NODES}.hardware:BipedHardware", "lead"),
@@ -25,13 +26,10 @@ ROBOT = Robot(
         Member("visualiser", f"{_NODES}.visualiser:BipedVisualiser", "observer"),
     ),
     recorded=(
-        Topic("joint_states", _STATE),
-        Topic("state", _STATE),
-        Topic("joint_commands", _COMMAND),
-        Topic("applied_commands", _COMMAND),
-        Topic("active_gait", _TEXT, "latched"),
-        Topic("walk_status", _TEXT, "latched"),
         *COMMON_TOPICS,
+        Topic("state", JOINT_STATE),
+        Topic("active_gait", TEXT, "latched"),
+        Topic("walk_status", TEXT, "latched"),
     ),
     rviz_view="biped/view.rviz",
 )

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
-from athletic.errors import UserError, unknown
+from athletic.errors import UserError
 from athletic.paths import config_file
 from athletic.settings import Settings, merge, read_yaml, validate
 from double_pendulum_control.benchmark.rules import RULES, RulesName
 from double_pendulum_control.model import DRIVEN_JOINT, JOINTS, Model, Robot, mechanism
-from hardware_interface.settings import HardwareSettings
+from hardware_interface.settings import HardwareSettings, check_joint_names
 
 Share = Annotated[float, Field(gt=0, le=1)]
 
@@ -162,12 +162,10 @@ def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
         defaults = merge(defaults, {"mpc": read_yaml(config_file("pendulum/mpc.yaml"))[choice.rules]})
     real = on_motors or rules.on_hardware
     stock = (mechanism("C.1") if real else mechanism(rules.mechanisms[choice.robot]).ideal()).model_dump()
-    for section in ("model", "plant", "joints"):
+    for section in ("model", "plant"):
         if not isinstance(given[section], Mapping):
             raise UserError(f"bad parameter: {section} must hold names and values (got {given[section]!r:.60})")
-    for name in given["joints"]:
-        if name.lower() not in JOINTS:
-            raise unknown("joint", name, JOINTS)
+    check_joint_names(given["joints"], JOINTS)
     model = validate(Model, merge(stock, given["model"]), "model")
     defaults |= {"model": stock, "plant": stock if given["plant"] else model.model_dump()}
 

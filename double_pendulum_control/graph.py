@@ -1,9 +1,8 @@
 """The pendulum's graph, which both runners read."""
 
-from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
+from athletic.ros.graph import COMMON_TOPICS, JOINT_STATE, JOINT_TRAJECTORY, RECORDER, TEXT, Member, Robot, Topic
 
 _NODES = "double_pendulum_control.nodes"
-_STATE, _COMMAND = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
 
 ROBOT = Robot(
     name="pendulum",
@@ -25,15 +24,12 @@ ROBOT = Robot(
         Member("emulator", f"{_NODES}.emulator:PendulumEmulator", "rig", lambda config: config.hardware == "emulated"),
     ),
     recorded=(
-        Topic("joint_states", _STATE),
-        Topic("state", _STATE),
-        Topic("policy_commands", _COMMAND),
-        Topic("joint_commands", _COMMAND),
-        Topic("applied_commands", _COMMAND),
-        Topic("plan_request", _COMMAND, "sparse"),
-        Topic("plan", _COMMAND, "sparse"),
-        Topic("active_controller", "std_msgs/msg/String", "latched"),
         *COMMON_TOPICS,
+        Topic("state", JOINT_STATE),
+        Topic("policy_commands", JOINT_TRAJECTORY),
+        Topic("plan_request", JOINT_TRAJECTORY, "sparse"),
+        Topic("plan", JOINT_TRAJECTORY, "sparse"),
+        Topic("active_controller", TEXT, "latched"),
     ),
     rviz_view="pendulum/view.rviz",
 )

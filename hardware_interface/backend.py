@@ -22,6 +22,10 @@ class ImuReading:
     acceleration: Array
     """(3,) in m/s², in the sensor's frame; at rest it points up."""
 
+    def values(self) -> Array:
+        """All three in one row, as messages carry them."""
+        return np.concatenate((self.orientation, self.angular_velocity, self.acceleration))
+
     def tilt(self, axis: tuple[float, float, float]) -> float:
         """The angle between the vertical and an axis given in the sensor's frame; NaN if the reading is broken."""
         w, x, y, z = self.orientation.tolist()

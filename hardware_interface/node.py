@@ -10,11 +10,11 @@ import numpy as np
 from rclpy.subscription import SubscriptionEventCallbacks
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Bool, Header
-from std_srvs.srv import Trigger
 
 from athletic.realtime import Histogram
 from athletic.recording.topics import STANDBY
-from athletic.ros.joint_messages import Sample, time_payload
+from athletic.ros.fixed_layout import time_payload
+from athletic.ros.joint_messages import Sample, nanoseconds
 from athletic.ros.node import LATCHED, NEWEST_ONLY, Node
 from athletic.ros.part import Run
 from hardware_interface.backend import Backend, Measurement, MotorCommand
@@ -87,7 +87,7 @@ class HardwareNode(Node):
         emergency = partial(supervisor.trip, "emergency stop")
         services = {"home": supervisor.home, "arm": self._arm, "reset": self._reset, "disarm": supervisor.stop}
         for name, action in (services | {"emergency_stop": emergency}).items():
-            self.create_service(Trigger, name, partial(self._serve, name, action))
+            self.offer(name, partial(self._serve, name, action))
         # No single subscription hears reliable, best-effort and earlier latched publishers, and misses nothing.
         for qos in (10, NEWEST_ONLY, LATCHED):
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
@@ -103,15 +103,10 @@ class HardwareNode(Node):
             raise Refusal("the emergency stop is still pressed: release it with false on the emergency_stop topic")
         self._supervisor.reset()
 
-    def _serve(self, name: str, action: Callable[[], None], _: object, response: Trigger.Response) -> Trigger.Response:
+    def _serve(self, name: str, action: Callable[[], None]) -> None:
         # Once an operator has taken over, nothing may still be waiting to switch the motors on.
         self._to_arm &= name == "home"
-        try:
-            action()
-            response.success = True
-        except Refusal as refusal:
-            response.message = str(refusal)
-        return response
+        action()
 
     def _arm(self) -> None:
         if starting := self._run.folder.not_ready():
@@ -197,7 +192,7 @@ class HardwareNode(Node):
             self._cycle()
 
     def _recorder_reached(self, header: Header) -> None:
-        self._recorded = (header.stamp.sec * 10**9 + header.stamp.nanosec, time.monotonic())
+        self._recorded = (nanoseconds(header), time.monotonic())
 
     def _stopping_cycle(self) -> None:
         if self._settings.simulated_time:

@@ -1,13 +1,14 @@
 """The settings of the hardware node, for any number of joints. `docs/parameters.md` explains them."""
 
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from athletic.arrays import Array
-from athletic.errors import unknown
-from athletic.ros.settings import GraphSettings
+from athletic.errors import UserError, unknown
+from athletic.ros.settings import GraphSettings, TopicName
 from athletic.settings import Settings
 from hardware_interface.tmotor.settings import CanSettings, EmulatorSettings
 from hardware_interface.unitree.settings import UnitreeSettings
@@ -74,10 +75,8 @@ class Sensors(Settings):
 
 
 class Ros2Control(Settings):
-    state_topic: str = Field(default="/joint_states", pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")
-    command_topic: str = Field(
-        default="/forward_effort_controller/commands", pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$"
-    )
+    state_topic: TopicName = "/joint_states"
+    command_topic: TopicName = "/forward_effort_controller/commands"
     joints: dict[str, str] = Field(default_factory=dict)
     """Our joint names to the driver's, in the order of the effort controller's `joints`. Empty: the same as ours."""
     home_tolerance: PositiveFloat = 0.05
@@ -207,3 +206,12 @@ class HardwareSettings(GraphSettings):
             ):
                 if value > bound:
                     raise ValueError(f"joints.{name}: {what} must lie inside the {motor.type}'s range of {bound:g}")
+
+
+def check_joint_names(given: object, joints: Collection[str]) -> None:
+    """Refuse a `joints` section that names a joint which the robot lacks. It would pass for an incomplete new one."""
+    if not isinstance(given, Mapping):
+        raise UserError(f"bad parameter: joints must hold names and values (got {given!r:.60})")
+    for name in given:
+        if name.lower() not in map(str.lower, joints):
+            raise unknown("joint", name, joints)

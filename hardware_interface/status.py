@@ -1,12 +1,11 @@
 """What the hardware node tells the operator, in the log and on `/diagnostics`."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 
 from athletic.realtime import Histogram
-from athletic.ros.node import Node
+from athletic.ros.node import Node, make_header
 from hardware_interface.settings import HardwareSettings
 from hardware_interface.supervisor import Mode, Supervisor
 
@@ -24,10 +23,8 @@ class StatusPublisher:
         self._due, self._reminded, self._remind_at = 0.0, "", time.monotonic() + _REMINDER
         self.waiting_for = ""
         """Why a launch with `arm:=true` has not armed yet."""
-        # A terminal can block, and the first line is slow to log. Neither may hold up the safe stop.
-        self._log = ThreadPoolExecutor(max_workers=1)
         awaited = [f"the {service} service" for service in ("home", "arm") if not getattr(settings, service)]
-        self._log.submit(node.say, f"motors off; waiting for {' and '.join(awaited) or 'the other nodes'}").result()
+        node.tell(f"motors off; waiting for {' and '.join(awaited) or 'the other nodes'}").result()
 
     def update(self) -> None:
         supervisor = self._supervisor
@@ -40,7 +37,7 @@ class StatusPublisher:
             self.waiting_for = ""
         if self.waiting_for not in ("", self._reminded) and time.monotonic() > self._remind_at:
             self._reminded, self._remind_at = self.waiting_for, time.monotonic() + _REMINDER
-            self._log.submit(self._node.say, f"not armed yet: {self.waiting_for}")
+            self._node.tell(f"not armed yet: {self.waiting_for}")
         status = DiagnosticStatus(
             name=self._node.get_fully_qualified_name(), hardware_id=self._settings.hardware, message=text
         )
@@ -54,16 +51,13 @@ class StatusPublisher:
             "latency_p99_us": tail,
         }
         status.values = [KeyValue(key=key, value=str(value)) for key, value in values.items()]
-        report = DiagnosticArray(status=[status])
-        if supervisor.measurement:
-            report.header.stamp.sec, report.header.stamp.nanosec = divmod(supervisor.measurement.stamp, 10**9)
-        self._publisher.publish(report)
+        header = make_header(supervisor.measurement.stamp if supervisor.measurement else 0)
+        self._publisher.publish(DiagnosticArray(header=header, status=[status]))
         if shown[:2] != self._shown[:2]:
-            self._log.submit(self._node.say, text, bool(supervisor.fault))
+            self._node.tell(text, bool(supervisor.fault))
 
     def close(self) -> None:
         self.update()
-        self._log.shutdown()
         median, tail = self._latency.percentiles()
         if median:
-            self._node.say(f"sensor-to-command latency: median {median} us, 99th percentile {tail} us")
+            self._node.tell(f"sensor-to-command latency: median {median} us, 99th percentile {tail} us")

@@ -7,6 +7,7 @@ from enum import Enum
 
 import numpy as np
 
+from athletic.errors import UserError
 from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample
 from hardware_interface.backend import Backend, HardwareFault, Measurement, MotorCommand
@@ -27,7 +28,7 @@ class Mode(Enum):
     DAMPING = "damping"
 
 
-class Refusal(Exception):
+class Refusal(UserError):
     """An operator's request that cannot be met now. The message says why."""
 
 

@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 from pydantic import Field, model_validator
 
-from athletic.errors import UserError, unknown
+from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile, own_policy
+from athletic.ros.graph import ODOMETRY
 from athletic.settings import merge, validate
-from hardware_interface.settings import HardwareSettings
+from hardware_interface.settings import HardwareSettings, check_joint_names
 from quadruped_locomotion.learned.policy_files import SHIPPED, load_policy
 from quadruped_locomotion.model import Quadruped, load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
 from quadruped_locomotion.sight import TASKS
-from quadruped_locomotion.sight.settings import SightSettings
+from quadruped_locomotion.sight.interface import CAMERAS
+from quadruped_locomotion.sight.settings import SEEING, SightSettings
 
-MPC, LEARNER, SEEING = "mpc", "learner", "pi-ars"
+MPC, LEARNER = "mpc", "learner"
 SPEED_MARGIN = 1.5
 """The speed that trips, over the motor's own limit: a fast swing nearly reaches that, and a landing passes it."""
 POSITION_MARGIN = 0.2
@@ -61,8 +63,8 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
 
     @property
     def also_recorded(self) -> dict[str, str]:
-        topics = {self.odometry_topic: "nav_msgs/msg/Odometry"}
-        for images, infos in map(self.sight.topics, ("front", "belly") if self.depth else ()):
+        topics = {self.odometry_topic: ODOMETRY}
+        for images, infos in map(self.sight.topics, CAMERAS if self.depth else ()):
             topics |= {images: "sensor_msgs/msg/Image", infos: "sensor_msgs/msg/CameraInfo"}
         return topics
 
@@ -76,7 +78,7 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
             raise ValueError("safety.stop must be damp_until_reset: with its motors off a quadruped drops")
         if self.depth and self.hardware == "emulated":
             raise ValueError("an emulated Go2 has no cameras; use hardware:=sim")
-        if self.depth and not self.cameras.keys() >= {"front", "belly"}:
+        if self.depth and not self.cameras.keys() >= set(CAMERAS):
             raise ValueError("depth images need cameras.front and cameras.belly in the robot's settings")
         if self.sees and not self.depth:
             raise ValueError("a policy that sees needs depth:=true")
@@ -106,11 +108,7 @@ def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
         raise UserError(f"there is no driver for the {robot.settings.urdf.stem}; it runs only with hardware:=sim")
     if not learned:
         robot.require_serial_legs()
-    if not isinstance(values["joints"], Mapping):
-        raise UserError(f"bad parameter: joints must hold names and values (got {values['joints']!r:.60})")
-    for name in values["joints"]:
-        if name.lower() not in map(str.lower, robot.joints):
-            raise unknown("joint", name, robot.joints)
+    check_joint_names(values["joints"], robot.joints)
     stand = str(values.get("hardware", "sim")).lower() in ("sim", "emulated")
     keys = any(str(values.get(name)).lower() == "true" for name in ("keyboard", "viewer"))
     by_itself: dict[str, Any] = {"stand": stand, "walk": stand and (learned or sees) and not keys, "depth": sees}

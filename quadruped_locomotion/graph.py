@@ -1,10 +1,19 @@
 """The quadruped's graph, which both runners read."""
 
-from athletic.ros.graph import COMMON_TOPICS, RECORDER, Member, Robot, Topic
+from athletic.ros.graph import (
+    COMMON_TOPICS,
+    JOINT_STATE,
+    JOINT_TRAJECTORY,
+    ODOMETRY,
+    RECORDER,
+    TEXT,
+    Member,
+    Robot,
+    Topic,
+)
+from quadruped_locomotion import require_libraries
 
 _NODES = "quadruped_locomotion.nodes"
-_STATE, _TRAJECTORY = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
-_ODOMETRY = "nav_msgs/msg/Odometry"
 
 ROBOT = Robot(
     name="quadruped",
@@ -34,7 +43,8 @@ ROBOT = Robot(
         "interface": "unitree.interface",
         "controller": "method",
     },
-    configure=f"{_NODES}:configure",
+    configure="quadruped_locomotion.config:configure",
+    require=require_libraries,
     preflight=f"{_NODES}:preflight",
     members=(
         Member("hardware", f"{_NODES}.hardware:QuadrupedHardware", "lead"),
@@ -52,25 +62,22 @@ ROBOT = Robot(
         Member("guard", "hardware_interface.unitree.guard:GuardPart", "rig", lambda config: config.hardware != "sim"),
     ),
     recorded=(
-        Topic("joint_states", _STATE),
+        *COMMON_TOPICS,
         Topic("imu", "sensor_msgs/msg/Imu"),
-        Topic("foot_forces", _STATE),
-        Topic("odom", _ODOMETRY),
-        Topic("joint_commands", _TRAJECTORY),
-        Topic("applied_commands", _TRAJECTORY),
-        Topic("plan_request", _TRAJECTORY, "sparse"),
-        Topic("plan", _TRAJECTORY, "sparse"),
-        Topic("ground_truth", _ODOMETRY, "sparse"),
+        Topic("foot_forces", JOINT_STATE),
+        Topic("odom", ODOMETRY),
+        Topic("plan_request", JOINT_TRAJECTORY, "sparse"),
+        Topic("plan", JOINT_TRAJECTORY, "sparse"),
+        Topic("ground_truth", ODOMETRY, "sparse"),
         Topic("cmd_vel", "geometry_msgs/msg/Twist", "sparse"),
         Topic("cmd_vel_stamped", "geometry_msgs/msg/TwistStamped", "sparse"),
         Topic("body_pose", "geometry_msgs/msg/PoseStamped", "sparse"),
         Topic("footholds", "trajectory_msgs/msg/MultiDOFJointTrajectory", "sparse"),
-        Topic("gait_phases", _STATE, "sparse"),
-        Topic("guidance", _TRAJECTORY, "sparse"),
+        Topic("gait_phases", JOINT_STATE, "sparse"),
+        Topic("guidance", JOINT_TRAJECTORY, "sparse"),
         Topic("goal_pose", "geometry_msgs/msg/PoseStamped", "sparse"),
-        Topic("mode", "std_msgs/msg/String", "latched"),
-        Topic("training", "std_msgs/msg/String", "latched"),
-        *COMMON_TOPICS,
+        Topic("mode", TEXT, "latched"),
+        Topic("training", TEXT, "latched"),
     ),
     rviz_view="quadruped/view.rviz",
 )

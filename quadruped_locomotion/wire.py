@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from athletic.arrays import Array
-from athletic.ros.fixed_layout import EffortsLayout, ImuLayout, OdometryLayout, TrajectoryLayout
-from athletic.ros.joint_messages import stamp_of
+from athletic.ros.fixed_layout import ImuLayout, OdometryLayout, StateLayout, TrajectoryLayout, stamp_of
 from quadruped_locomotion.messages import HORIZON, Estimate, Imu, Plan, Request
 from quadruped_locomotion.model import Quadruped
 
@@ -43,7 +42,7 @@ class Wire:
     def __init__(self, robot: Quadruped) -> None:
         feet = robot.settings.feet
         self.imu = ImuLayout(robot.settings.imu)
-        self.foot_forces = EffortsLayout("", feet)
+        self.foot_forces = StateLayout("", feet, ("effort",))
         self.odom, self.ground_truth = OdometryLayout(ODOM, robot.root), OdometryLayout(WORLD, robot.root)
         self._columns = [*_BODY, *_axes([*feet, "ground_normal"])]
         self.request = TrajectoryLayout(ODOM, self._columns, 1 + HORIZON, ("positions", "velocities", "effort"))

@@ -1,6 +1,7 @@
 """Standard messages whose text and lengths never change, packed and unpacked as arrays of numbers.
 
-As in `joint_messages`, this spares rclpy's conversion to Python objects, and changes nothing on the wire.
+rclpy's conversion of messages to and from Python objects costs more than the controllers do. A stream's messages all
+share one layout, so their numbers can be copied straight into the CDR bytes. What is sent is the standard message.
 """
 
 import struct
@@ -9,10 +10,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from athletic.arrays import Array
-from athletic.ros.joint_messages import stamp_of, time_payload
+from athletic.ros.graph import JOINT_STATE, JOINT_TRAJECTORY, ODOMETRY
 
 _HEAD = 4
 """The bytes before the message, from whose end CDR counts its alignment."""
+_STAMPED = struct.Struct("<4siI")
+_FRAME = _STAMPED.size + 4
+
+
+def time_payload(stamp: int) -> bytes:
+    """A `rosgraph_msgs/Clock` message, in little-endian CDR."""
+    return _STAMPED.pack(b"\0\1\0\0", *divmod(stamp, 10**9))
+
+
+def stamp_of(payload: bytes) -> int:
+    """The stamp of any message that starts with a header."""
+    _, seconds, nanoseconds = _STAMPED.unpack_from(payload)
+    return seconds * 10**9 + nanoseconds
+
+
+def frame_of(payload: bytes) -> bytes:
+    """The `frame_id` of any message that starts with a header."""
+    return payload[_FRAME : payload.find(0, _FRAME)]
 
 
 class FixedLayout:
@@ -22,7 +41,8 @@ class FixedLayout:
 
     def __init__(self, frame: str) -> None:
         self._template = bytearray(time_payload(0))
-        self._fixed = [1]
+        self._fixed, self._fixed_end = ["xs"], 2
+        """The `struct` format that picks out the bytes which never change, and the length that it covers."""
         self._numbers: list[int] = []
         self._times: list[int] = []
         self._text(frame)
@@ -32,6 +52,16 @@ class FixedLayout:
 
     def _text(self, text: str) -> None:
         self._constant(struct.pack("<I", len(text.encode()) + 1) + text.encode() + b"\0")
+
+    def _texts(self, texts: Sequence[str]) -> None:
+        self._count(len(texts))
+        for text in texts:
+            self._text(text)
+
+    def _arrays(self, length: int, all_fields: Sequence[str], filled: Sequence[str]) -> None:
+        for field in all_fields:
+            self._count(length * (field in filled))
+            self._floats(length * (field in filled))
 
     def _floats(self, count: int, used: Sequence[int] | None = None) -> None:
         """`used` picks those that are carried, in the order in which they are passed; the others stay zero."""
@@ -46,8 +76,9 @@ class FixedLayout:
 
     def _constant(self, data: bytes) -> None:
         self._align(4)
-        self._fixed += range(len(self._template), len(self._template) + len(data))
+        self._fixed.append(f"{len(self._template) - self._fixed_end}x{len(data)}s")
         self._template += data
+        self._fixed_end = len(self._template)
 
     def _align(self, size: int) -> int:
         self._template += bytes(-(len(self._template) - _HEAD) % size)
@@ -55,10 +86,9 @@ class FixedLayout:
 
     def _seal(self) -> None:
         self._length = (len(self._template) - _HEAD) // 8
-        self._slots, self._seconds, self._checked = (
-            np.array(x, int) for x in (self._numbers, self._times, self._fixed)
-        )
-        self._expected = np.frombuffer(self._template, np.uint8)[self._checked].tobytes()
+        self._slots, self._seconds = np.array(self._numbers, int), np.array(self._times, int)
+        self._fixed_parts = struct.Struct("".join(self._fixed)).unpack_from
+        self._expected = self._fixed_parts(self._template)
         self._as_floats = np.frombuffer(self._template, "<f8", self._length, _HEAD)
         self._as_integers = np.frombuffer(self._template, "<i4", offset=_HEAD)
 
@@ -73,10 +103,7 @@ class FixedLayout:
 
     def decode(self, payload: bytes) -> tuple[int, Array]:
         """The stamp and the numbers. Raises ValueError for a message with other frames, names or lengths."""
-        if (
-            len(payload) < len(self._template)
-            or np.frombuffer(payload, np.uint8)[self._checked].tobytes() != self._expected
-        ):
+        if len(payload) < len(self._template) or self._fixed_parts(payload) != self._expected:
             raise ValueError("its frames, names or lengths are not the documented ones")
         return stamp_of(payload), np.frombuffer(payload, "<f8", self._length, _HEAD)[self._slots]
 
@@ -102,7 +129,7 @@ class ImuLayout(FixedLayout):
 class OdometryLayout(FixedLayout):
     """Numbers: position, orientation (w, x, y, z), 3 variances of position; twist, 3 variances of linear velocity."""
 
-    type = "nav_msgs/msg/Odometry"
+    type = ODOMETRY
 
     def __init__(self, frame: str, child: str) -> None:
         super().__init__(frame)
@@ -112,36 +139,28 @@ class OdometryLayout(FixedLayout):
         self._seal()
 
 
-class EffortsLayout(FixedLayout):
-    """A joint state with nothing but an effort for each name."""
+class StateLayout(FixedLayout):
+    """Numbers: the arrays named in `fields`, in the message's order."""
 
-    type = "sensor_msgs/msg/JointState"
+    type = JOINT_STATE
 
-    def __init__(self, frame: str, names: Sequence[str]) -> None:
+    def __init__(self, frame: str, names: Sequence[str], fields: Sequence[str]) -> None:
         super().__init__(frame)
-        self._count(len(names))
-        for name in names:
-            self._text(name)
-        for count in (0, 0, len(names)):
-            self._count(count)
-        self._floats(len(names))
+        self._texts(names)
+        self._arrays(len(names), ("position", "velocity", "effort"), fields)
         self._seal()
 
 
 class TrajectoryLayout(FixedLayout):
     """Numbers: point by point, the arrays named in `fields`, in the message's order. Durations: `time_from_start`."""
 
-    type = "trajectory_msgs/msg/JointTrajectory"
+    type = JOINT_TRAJECTORY
 
     def __init__(self, frame: str, names: Sequence[str], points: int, fields: Sequence[str]) -> None:
         super().__init__(frame)
-        self._count(len(names))
-        for name in names:
-            self._text(name)
+        self._texts(names)
         self._count(points)
         for _ in range(points):
-            for field in ("positions", "velocities", "accelerations", "effort"):
-                self._count(len(names) * (field in fields))
-                self._floats(len(names) * (field in fields))
+            self._arrays(len(names), ("positions", "velocities", "accelerations", "effort"), fields)
             self._duration()
         self._seal()

@@ -49,12 +49,17 @@ class Topic(NamedTuple):
     """A stream has a stamped message in every control cycle. A sparse topic is sent like one, but only at times."""
 
 
+JOINT_STATE, JOINT_TRAJECTORY = "sensor_msgs/msg/JointState", "trajectory_msgs/msg/JointTrajectory"
+ODOMETRY, TEXT = "nav_msgs/msg/Odometry", "std_msgs/msg/String"
 RECORDER = Member("recorder", "athletic.ros.recorder:RecorderNode", "observer", lambda config: config.record != "none")
 COMMON_TOPICS = (
-    Topic("robot_description", "std_msgs/msg/String", "latched"),
+    Topic("joint_states", JOINT_STATE),
+    Topic("joint_commands", JOINT_TRAJECTORY),
+    Topic("applied_commands", JOINT_TRAJECTORY),
+    Topic("robot_description", TEXT, "latched"),
     Topic("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray", "event"),
 )
-"""What the visualiser and the hardware node of every robot publish besides its own topics."""
+"""Those of every robot's hardware node and visualiser."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,9 @@ class Robot:
     preflight: str
     """`module:function` that refuses settings which cannot run here."""
     members: tuple[Member, ...]
-    recorded: tuple[Topic, ...]
+    recorded: tuple[Topic, ...] = COMMON_TOPICS
+    require: Callable[[], None] = lambda: None
+    """Says what to install if `configure` cannot even be imported."""
     rviz_view: str = ""
     """Below config/, or an absolute path."""
     shorthands: Mapping[str, str] = field(default_factory=dict)
@@ -77,6 +84,10 @@ class Robot:
     def all_arguments(self) -> dict[str, str]:
         """Its own, and the common ones that it does not describe itself."""
         return {**self.arguments, **ARGUMENTS, **self.arguments}
+
+    def settings(self, given: Mapping[str, Any]) -> Any:
+        self.require()
+        return load(self.configure)(given)
 
     def member(self, name: str) -> Member:
         return next(member for member in self.members if member.name == name)

@@ -2,14 +2,18 @@
 
 import importlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import rclpy.node
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
+from std_msgs.msg import Header, String
+from std_srvs.srv import Trigger
 
 from athletic.arrays import Array
+from athletic.errors import UserError
 from athletic.ros.executor import Listener, ServedDirectly, Timer
 from athletic.ros.joint_messages import TYPES, JointCodec, Kind, Sample
 from athletic.ros.part import Part, Run
@@ -26,6 +30,12 @@ def message_type(name: str) -> Any:
     """The class of a type such as `std_msgs/msg/String`."""
     package, _, kind = name.rpartition("/")
     return getattr(importlib.import_module(package.replace("/", ".")), kind)
+
+
+def make_header(stamp: int, frame: str = "") -> Header:
+    header = Header(frame_id=frame)
+    header.stamp.sec, header.stamp.nanosec = divmod(stamp, 10**9)
+    return header
 
 
 def _as_row(value: Any) -> Any:
@@ -45,6 +55,7 @@ class Node(Part, rclpy.node.Node):
         self.listeners: list[Listener] = []
         self.periodic: list[Timer] = []
         self._served_directly = ServedDirectly()
+        self._log = ThreadPoolExecutor(max_workers=1)
         self._joints = run.settings.joint_names
         # In lock-step a lost message would stall the simulation.
         self.stream_qos = QoSProfile(depth=BACKLOG) if run.settings.clock == "lockstep" else NEWEST_ONLY
@@ -69,6 +80,38 @@ class Node(Part, rclpy.node.Node):
         else:
             self.get_logger().info(text)
 
+    def tell(self, text: str, error: bool = False) -> Future[None]:
+        """`say` from another thread, since a terminal can block. The first line is slow: await one while starting."""
+        return self._log.submit(self.say, text, error)
+
+    def close(self) -> None:
+        self._log.shutdown()
+
+    def offer(self, service: str, action: Callable[[], object]) -> None:
+        """A `Trigger` service. The action refuses by raising UserError."""
+
+        def serve(_: object, response: Trigger.Response) -> Trigger.Response:
+            try:
+                action()
+                response.success = True
+            except UserError as refusal:
+                response.message = str(refusal)
+            return response
+
+        self.create_service(Trigger, service, serve)
+
+    def status_publisher(self, topic: str) -> Callable[[str], bool]:
+        """A function that latches a text if it differs from the last one, and says whether it did."""
+        publisher, last = self.create_publisher(String, topic, LATCHED), None
+
+        def publish(text: str) -> bool:
+            nonlocal last
+            if changed := text != last:
+                publisher.publish(String(data=(last := text)))
+            return changed
+
+        return publish
+
     def every(self, seconds: float, callback: Callable[[], None], offset: float = 0.0) -> None:
         """A timer on the steady clock. Timers fire together at multiples of their periods, unless given an `offset`."""
         self.periodic.append(Timer(self.member, round(seconds * 1e9), callback, round(offset * 1e9)))
@@ -80,12 +123,23 @@ class Node(Part, rclpy.node.Node):
         )
         self.listeners.append(Listener(self.member, subscription, callback))
 
+    def follow(self, topic: str, message_class: Any, obey: Callable[[Any], None], qos: QoSProfile) -> None:
+        """`listen`, with each message deserialised. One for which `obey` raises UserError is ignored."""
+
+        def unpack(payload: bytes) -> None:
+            try:
+                obey(deserialize_message(payload, message_class))
+            except UserError as error:
+                self.ignore(topic, error)
+
+        self.listen(topic, message_class, unpack, qos)
+
     def packed_publisher(self, topic: str, type_name: str) -> Callable[[bytes], None]:
         """A function that publishes messages which are already packed."""
         return self.create_publisher(message_type(type_name), topic, self.stream_qos).handle.publish_raw
 
     def packed_subscription(
-        self, topic: str, type_name: str, read: Callable[[bytes], Any], use: Callable[[Any], None]
+        self, topic: str, type_name: str, read: Callable[[bytes], Any], use: Callable[[Any], None], qos: Any = None
     ) -> None:
         """Pass `use` what `read` makes of each message. One for which `read` raises ValueError is ignored."""
 
@@ -97,7 +151,7 @@ class Node(Part, rclpy.node.Node):
             else:
                 use(content)
 
-        self.listen(topic, message_type(type_name), unpack, self.stream_qos)
+        self.listen(topic, message_type(type_name), unpack, qos or self.stream_qos)
 
     def ignore(self, topic: str, reason: object) -> None:
         self.get_logger().error(f"ignoring {topic}: {reason}", throttle_duration_sec=1.0)

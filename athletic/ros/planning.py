@@ -54,7 +54,7 @@ def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> Non
 def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
     values = parse_arguments(arguments, robot.shorthands)
     try:
-        return load(robot.configure)(values)
+        return robot.settings(values)
     except UserError as error:
         # The settings cannot suggest those arguments, such as params, that are none of them.
         for name in values:

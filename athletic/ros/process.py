@@ -97,7 +97,7 @@ class NodeProcess:
         from athletic.realtime import may_take_priority, pin_to_core, take_priority
         from athletic.ros.part import Run
 
-        settings = load(self._robot.configure)(self._plan["settings"])
+        settings = self._robot.settings(self._plan["settings"])
         if self._roles != {"rig"}:
             start_ros(self._teardown)
         # Shutting down is heavy work, which must not hold up whatever else is still running in real time.

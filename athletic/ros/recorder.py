@@ -8,9 +8,9 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
 
 from athletic.recording.writer import BagWriter
+from athletic.ros.fixed_layout import stamp_of
 from athletic.ros.graph import Topic
-from athletic.ros.joint_messages import stamp_of
-from athletic.ros.node import BACKLOG, Node, message_type
+from athletic.ros.node import BACKLOG, Node, make_header, message_type
 from athletic.ros.part import Run
 from athletic.ros.settings import GraphSettings
 
@@ -65,6 +65,4 @@ class RecorderNode(Node):
         self._bag.flush()
         self.ready = not self._unheard
         if self._progress:
-            header = Header()
-            header.stamp.sec, header.stamp.nanosec = divmod(self._time, 10**9)
-            self._progress.publish(header)
+            self._progress.publish(make_header(self._time))

@@ -1,13 +1,14 @@
 """The settings that every robot's graph has."""
 
 import re
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from athletic.settings import Settings
 
 MAX_DURATION = 30 * 24 * 3600.0
+TopicName = Annotated[str, Field(pattern=r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$")]
 
 
 class GraphSettings(Settings):

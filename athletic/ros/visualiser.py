@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from geometry_msgs.msg import Point, TransformStamped
-from std_msgs.msg import ColorRGBA, String
+from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from athletic.ros.joint_messages import Sample
-from athletic.ros.node import LATCHED, Node, message_type
+from athletic.ros.node import Node, make_header, message_type
 from athletic.ros.part import Run
 from athletic.ros.settings import GraphSettings
 
@@ -27,9 +27,8 @@ class Transform(NamedTuple):
 def points_marker(
     name: str, frame: str, shape: int, points: Sequence[Sequence[float]], size: float, colour: Sequence[float]
 ) -> Marker:
-    """A line strip or a list of spheres, in `frame` as it is now."""
-    marker = Marker(ns=name, type=shape, action=Marker.ADD)
-    marker.header.frame_id = frame
+    """Lines or spheres, in `frame` as it is now. With no points, it removes the last one of its name."""
+    marker = Marker(header=make_header(0, frame), ns=name, type=shape, action=Marker.ADD if points else Marker.DELETE)
     marker.pose.orientation.w = 1.0
     marker.scale.x = marker.scale.y = marker.scale.z = float(size)
     marker.color = ColorRGBA(**dict(zip("rgba", map(float, colour), strict=True)))
@@ -43,7 +42,7 @@ class VisualiserNode(Node):
     def __init__(self, run: Run[GraphSettings], urdf: str) -> None:
         super().__init__(run)
         self._sample: Sample | None = None
-        self.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
+        self.status_publisher("robot_description")(urdf)
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
         self._tf = transform_publisher(self)
         # It repeats the last measurement, and sending it here delays no command, as sending joint_states would.
@@ -75,9 +74,7 @@ def transform_publisher(node: Node) -> Callable[[int, Sequence[Transform]], None
 
 
 def _stamped(transform: Transform, stamp: int) -> TransformStamped:
-    message = TransformStamped(child_frame_id=transform.child)
-    message.header.frame_id = transform.parent
-    message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+    message = TransformStamped(header=make_header(stamp, transform.parent), child_frame_id=transform.child)
     shift, turn = message.transform.translation, message.transform.rotation
     shift.x, shift.y, shift.z = map(float, transform.translation)
     turn.x, turn.y, turn.z, turn.w = map(float, transform.rotation)

@@ -35,10 +35,10 @@ class ControllerNode(Node):
 
         self._publish = self.joint_publisher("joint_commands", "command")
         self._stop = self.create_client(Trigger, "emergency_stop")
-        self._statuses = self.create_publisher(String, "walk_status", LATCHED)
+        self._statuses = self.status_publisher("walk_status")
         self._gaits = self.create_publisher(String, "active_gait", LATCHED)
         self.create_subscription(String, "gait", self._gait_offered, 10)
-        self.create_service(Trigger, "start", self._start)
+        self.offer("start", self._start)
         self.joint_subscription("state", "state", self._estimated, names=STATE)
         self._report()
 
@@ -68,11 +68,9 @@ class ControllerNode(Node):
         controller = self._controller
         walking = self._running and controller.walking
         status = "walking" if walking else "standing" if self._running else "off"
-        status = f"fallen: {controller.fall}" if controller.fall else status
-        if status != self._status:
-            self._status = status
-            self._statuses.publish(String(data=status))
-            self.say(status, error=bool(controller.fall))
+        self._status = f"fallen: {controller.fall}" if controller.fall else status
+        if self._statuses(self._status):
+            self.tell(self._status, error=bool(controller.fall))
         if controller.gait and controller.gait is not self._announced and not (walking and controller.memory.changing):
             self._announced = controller.gait
             self._gaits.publish(String(data=encode_gait(controller.gait)))
@@ -81,15 +79,12 @@ class ControllerNode(Node):
         try:
             self._controller.set_gait(decode_gait(message.data))
         except UserError as error:
-            self.say(f"keeping the present gait: {error}", error=True)
+            self.tell(f"keeping the present gait: {error}", error=True)
         self._report()
 
-    def _start(self, _: object, response: Trigger.Response) -> Trigger.Response:
+    def _start(self) -> None:
         if self._status != "standing":
-            response.message = f"the robot must be armed and standing, and it is {self._status}"
-        else:
-            response.message = stance_problem(self._config, self._state)
-        response.success = not response.message
-        if response.success:
-            self._controller.start()
-        return response
+            raise UserError(f"the robot must be armed and standing, and it is {self._status}")
+        if problem := stance_problem(self._config, self._state):
+            raise UserError(problem)
+        self._controller.start()

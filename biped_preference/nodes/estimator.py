@@ -1,11 +1,10 @@
 """`joint_states` and the pitch topic to `state`."""
 
 import numpy as np
-from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Imu
 
 from athletic.recording.topics import STANDBY
-from athletic.ros.joint_messages import Sample
+from athletic.ros.joint_messages import Sample, nanoseconds
 from athletic.ros.node import Node
 from athletic.ros.part import Run
 from biped_preference.config import BipedConfig
@@ -27,12 +26,11 @@ class EstimatorNode(Node):
         self._waiting: Sample | None = None
         self._pitch_stamp = -1
         self._publish = self.joint_publisher("state", "state", STATE)
-        self.listen(self._topic, Imu, self._tilted, self.stream_qos)
+        self.follow(self._topic, Imu, self._tilted, self.stream_qos)
         self.joint_subscription("joint_states", "state", self._measured)
 
-    def _tilted(self, payload: bytes) -> None:
-        message = deserialize_message(payload, Imu)
-        turn, stamp = message.orientation, message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
+    def _tilted(self, message: Imu) -> None:
+        turn, stamp = message.orientation, nanoseconds(message.header)
         # A stamp that stands still is an old reading sent again, and -1 marks a sensor that gives no orientation.
         if (stamp != self._pitch_stamp or not stamp) and message.orientation_covariance[0] != -1:
             self._sensor.receive((turn.w, turn.x, turn.y, turn.z), message.angular_velocity.y)

@@ -2,9 +2,6 @@
 
 from typing import cast
 
-import numpy as np
-from sensor_msgs.msg import Imu
-
 from athletic.ros.fixed_layout import ImuLayout
 from biped_preference.config import BipedConfig
 from hardware_interface.backend import Backend, Measurement, MotorCommand
@@ -17,13 +14,12 @@ class BipedHardware(HardwareNode):
         from biped_preference.plant import BipedPlant
 
         config = cast(BipedConfig, settings)
-        self._pitch, self._layout = self.create_publisher(Imu, config.pitch_topic, self.stream_qos), ImuLayout("torso")
+        self._pitch, self._layout = self.packed_publisher(config.pitch_topic, ImuLayout.type), ImuLayout("torso")
         plant = BipedPlant(config)
         # The first cycle compiles.
         plant.exchange(MotorCommand.damping(config.per_joint("stop_damping")))
         return plant
 
     def publish_sensors(self, measurement: Measurement) -> None:
-        if reading := measurement.imu:
-            numbers = np.concatenate((reading.orientation, reading.angular_velocity, reading.acceleration))
-            self._pitch.publish(self._layout.encode(measurement.stamp, numbers))
+        if measurement.imu:
+            self._pitch(self._layout.encode(measurement.stamp, measurement.imu.values()))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from athletic.arrays import Array
-from athletic.ros.fixed_layout import TrajectoryLayout
+from athletic.ros.fixed_layout import TrajectoryLayout, frame_of
 from double_pendulum_control.labels import ADAPTED
 from double_pendulum_control.model import JOINTS, TERM_UNITS
 from double_pendulum_control.mpc.plan import MOST_KNOTS, Plan
@@ -15,7 +15,7 @@ from double_pendulum_control.plant import TERMS, stiffness
 TYPE = TrajectoryLayout.type
 _POINTS = (1, 4, 8, 16, 24, 32, 48, 64, 96, 128, MOST_KNOTS)
 """A plan's last knot is repeated up to one of these lengths, so that messages can be packed quickly."""
-_FRAME_OFFSET, _POINT_BYTES = 16, 168
+_POINT_BYTES = 168
 _NAMES = (*JOINTS, *(f"{joint}_gain" for joint in JOINTS))
 _FIELDS = ("positions", "velocities", "accelerations", "effort")
 
@@ -74,7 +74,7 @@ class PlanWire:
     def read(self, payload: bytes) -> tuple[int, Plan]:
         """Raises ValueError for a message that cannot be used."""
         # The middleware may pad a message, by far less than a point.
-        adapted = payload.startswith(ADAPTED.encode(), _FRAME_OFFSET)
+        adapted = frame_of(payload) == ADAPTED.encode()
         layout = self._layouts[
             min(_POINTS, key=lambda points: abs(len(payload) / _POINT_BYTES - 0.5 - points)), adapted
         ]

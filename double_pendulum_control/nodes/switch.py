@@ -1,11 +1,10 @@
 """`policy_commands` to `joint_commands` and `active_controller`."""
 
 import numpy as np
-from std_msgs.msg import String
 
 from athletic.recording.topics import STANDBY
 from athletic.ros.joint_messages import Sample
-from athletic.ros.node import LATCHED, Node
+from athletic.ros.node import Node
 from athletic.ros.part import Run
 from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.labels import ADAPTED, DISPLACED
@@ -18,14 +17,13 @@ class SwitchNode(Node):
     def __init__(self, run: Run[PendulumConfig]) -> None:
         super().__init__(run)
         self._switch = LqrSwitch(run.settings)
-        self._names = {False: String(data=run.settings.controller), True: String(data="lqr")}
-        self._active = self.create_publisher(String, "active_controller", LATCHED)
-        self._active.publish(self._names[False])
+        self._policy, self._announce = run.settings.controller, self.status_publisher("active_controller")
+        self._announce(self._policy)
         self._publish = self.joint_publisher("joint_commands", "command")
         self.joint_subscription("policy_commands", "command", self._proposed)
 
     def _proposed(self, sample: Sample) -> None:
-        was_balancing, (stamp, label, values) = self._switch.balancing, sample
+        stamp, label, values = sample
         if label == STANDBY:
             self._switch.reset()
         elif label == ADAPTED:
@@ -33,5 +31,4 @@ class SwitchNode(Node):
         elif label != DISPLACED:
             values[4:] = self._switch.torque(values[:4], values[4:])
         self._publish(stamp, "" if label in (ADAPTED, DISPLACED) else label, values)
-        if self._switch.balancing != was_balancing:
-            self._active.publish(self._names[self._switch.balancing])
+        self._announce("lqr" if self._switch.balancing else self._policy)

@@ -21,7 +21,7 @@ from hardware_interface.unitree.backend import UnitreeBackend
 
 
 def motor_settings(robot: Robot, arguments: Sequence[str]) -> HardwareSettings:
-    settings: HardwareSettings = load(robot.configure)(parse_arguments(arguments, robot.shorthands))
+    settings: HardwareSettings = robot.settings(parse_arguments(arguments, robot.shorthands))
     if settings.hardware == "sim":
         raise UserError(f"say which motors to check: hardware:={', '.join(settings.backends)} or emulated")
     return settings

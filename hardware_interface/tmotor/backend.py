@@ -53,8 +53,6 @@ class CanBackend:
         self._enabled = self._failing = False
         self._needs_draining = True
         self._previous: tuple[int, list[Reply]] | None = None
-        self.replies: list[Reply] = []
-        """Of the last exchange, as the motors sent them."""
 
     def now(self) -> int:
         return self._clock.now()
@@ -63,13 +61,13 @@ class CanBackend:
         # Motors speak only when spoken to. Those that are off are asked with the frame that keeps them off.
         frames = self._encode(command) if self._enabled else [protocol.DISABLE] * len(self._names)
         asked = self.now()
-        self.replies = self._transact(frames)
+        replies = self._transact(frames)
         answered = self.now()
-        previous, self._previous = self._previous, (asked, self.replies)
-        self._check_health()
+        previous, self._previous = self._previous, (asked, replies)
+        self._check_health(replies)
         if previous:
-            self._check_continuity(previous[1], (answered - previous[0]) / 1e9)
-        position, velocity, effort = np.array([reply[1:4] for reply in self.replies]).T * self._direction
+            self._check_continuity(previous[1], replies, (answered - previous[0]) / 1e9)
+        position, velocity, effort = np.array([reply[1:4] for reply in replies]).T * self._direction
         return Measurement((asked + answered) // 2, position + self._offset, velocity, effort)
 
     def home(self) -> None:
@@ -100,7 +98,7 @@ class CanBackend:
         with suppress(can.CanError, OSError):
             self._bus.shutdown()
 
-    def temperature(self, reply: Reply) -> float | None:
+    def _temperature(self, reply: Reply) -> float | None:
         """In degrees Celsius, if the firmware reports it."""
         if reply.temperature is None:
             return None
@@ -148,15 +146,15 @@ class CanBackend:
                 raise HardwareFault(f"no reply from {silent} within {patience * 1000:g} ms")
         return [replies[index] for index in range(len(self._names))]
 
-    def _check_health(self) -> None:
-        for name, reply in zip(self._names, self.replies, strict=True):
+    def _check_health(self, replies: list[Reply]) -> None:
+        for name, reply in zip(self._names, replies, strict=True):
             if reply.fault:
                 raise HardwareFault(f"{name} reports a motor fault: {protocol.FAULTS.get(reply.fault, reply.fault)}")
-            if (heat := self.temperature(reply)) is not None and heat > self._settings.can.max_temperature:
+            if (heat := self._temperature(reply)) is not None and heat > self._settings.can.max_temperature:
                 raise HardwareFault(f"overheating: {name} is at {heat:g} C (raw byte {reply.temperature})")
 
-    def _check_continuity(self, before: list[Reply], elapsed: float) -> None:
-        for name, ranges, old, new in zip(self._names, self._ranges, before, self.replies, strict=True):
+    def _check_continuity(self, before: list[Reply], replies: list[Reply], elapsed: float) -> None:
+        for name, ranges, old, new in zip(self._names, self._ranges, before, replies, strict=True):
             jump = abs(new.position - old.position)
             if jump > 1.8 * ranges.position:
                 raise HardwareFault(f"the position of {name} wrapped round the end of its range")

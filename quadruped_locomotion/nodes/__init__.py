@@ -2,27 +2,18 @@
 
 import os
 import sys
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
 
 from athletic.errors import UserError, require
+from athletic.ros.part import Part, Run
 from hardware_interface.connect import check_libraries
-from quadruped_locomotion import require_libraries
-
-if TYPE_CHECKING:
-    from athletic.ros.part import Part, Run
-    from quadruped_locomotion.config import QuadrupedConfig
-
-
-def configure(given: Mapping[str, Any]) -> "QuadrupedConfig":
-    """`config.configure`, after saying what to install if it cannot even be imported."""
-    require_libraries()
-    from quadruped_locomotion import config
-
-    return config.configure(given)
+from quadruped_locomotion.config import MPC, QuadrupedConfig
+from quadruped_locomotion.learned.interface import make_interface
+from quadruped_locomotion.learned.policy_files import load_policy
+from quadruped_locomotion.model import load_quadruped
+from quadruped_locomotion.sight.settings import SEEING
 
 
-def leg_controller(run: "Run[QuadrupedConfig]") -> "Part":
+def leg_controller(run: Run[QuadrupedConfig]) -> Part:
     if run.settings.sees:
         from quadruped_locomotion.nodes.guided_legs import GuidedLegsNode
 
@@ -32,11 +23,8 @@ def leg_controller(run: "Run[QuadrupedConfig]") -> "Part":
     return LegControllerNode(run)
 
 
-def preflight(config: "QuadrupedConfig") -> None:
+def preflight(config: QuadrupedConfig) -> None:
     """Refuse a launch that could only fail."""
-    from quadruped_locomotion.learned.interface import make_interface
-    from quadruped_locomotion.learned.policy_files import load_policy
-    from quadruped_locomotion.model import load_quadruped
     from quadruped_locomotion.terminal import open_terminal
     from quadruped_locomotion.terrain import build_terrain
 
@@ -44,7 +32,7 @@ def preflight(config: "QuadrupedConfig") -> None:
     if config.in_training:
         make_interface(load_quadruped(config))
     elif config.learned:
-        load_policy(config.method, load_quadruped(config), others=["pi-ars", "mpc"])
+        load_policy(config.method, load_quadruped(config), others=[SEEING, MPC])
     elif config.sees:
         from quadruped_locomotion.sight import policy_files
 

@@ -1,12 +1,15 @@
 """What the quadruped's nodes share."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from geometry_msgs.msg import Twist, TwistStamped
+
 from athletic.arrays import Array
-from athletic.ros.fixed_layout import FixedLayout
-from athletic.ros.joint_messages import Sample, stamp_of
-from athletic.ros.node import Node
+from athletic.ros.fixed_layout import FixedLayout, stamp_of
+from athletic.ros.joint_messages import Sample
+from athletic.ros.node import NEWEST_ONLY, Node
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.messages import Estimate, Legs
@@ -20,19 +23,13 @@ class QuadrupedNode(Node):
         self.wire, self.slots = Wire(self.robot), self.robot.slots
         super().__init__(run)
 
-    def sender(self, topic: str, layout: FixedLayout) -> Callable[[bytes], None]:
-        """A function that publishes messages which are already packed."""
-        return self.packed_publisher(topic, layout.type)
-
-    def receive(
-        self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[Any], None]
-    ) -> None:
-        """Pass `use` what `read` makes of each message."""
-        self.packed_subscription(topic, layout.type, read, use)
-
     def follow_odometry(self, use: Callable[[Estimate], None]) -> None:
         """Pass `use` each message of `odometry_topic`, whatever its frames are called."""
-        self.receive(self.config.odometry_topic, self.wire.odom, read_odometry, use)
+        self.packed_subscription(self.config.odometry_topic, self.wire.odom.type, read_odometry, use)
+
+    def follow_velocity(self, obey: Callable[[Twist], None]) -> None:
+        self.follow("cmd_vel", Twist, obey, NEWEST_ONLY)
+        self.follow("cmd_vel_stamped", TwistStamped, lambda stamped: obey(stamped.twist), NEWEST_ONLY)
 
     def each_cycle(
         self, topic: str, layout: FixedLayout, read: Callable[[bytes], Any], use: Callable[[str, Legs, Any], None]
@@ -48,9 +45,10 @@ class QuadrupedNode(Node):
             if newest[0][0] == newest[1][0] == newest[2][0]:
                 use(newest[2].label, self._legs(newest[2], newest[1][1]), newest[0][1])
 
-        self.receive(topic, layout, lambda payload: (stamp_of(payload), read(payload)), lambda got: keep(0, got))
-        self.receive("foot_forces", self.wire.foot_forces, self.wire.foot_forces.decode, lambda got: keep(1, got))
-        self.joint_subscription("joint_states", "state", lambda got: keep(2, got))
+        forces = self.wire.foot_forces
+        self.packed_subscription(topic, layout.type, lambda got: (stamp_of(got), read(got)), partial(keep, 0))
+        self.packed_subscription("foot_forces", forces.type, forces.decode, partial(keep, 1))
+        self.joint_subscription("joint_states", "state", partial(keep, 2))
 
     def _legs(self, joints: Sample, forces: Array) -> Legs:
         legs = Legs(stamp=joints.stamp, foot_force=forces)

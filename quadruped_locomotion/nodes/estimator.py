@@ -21,7 +21,7 @@ class EstimatorNode(QuadrupedNode):
         super().__init__(run)
         self._estimator = Estimator(self.robot)
         self._was_armed = False
-        self._odom = self.sender("odom", self.wire.odom)
+        self._odom = self.packed_publisher("odom", self.wire.odom.type)
         self._tf, self._tf_due = transform_publisher(self), 0
         self.each_cycle("imu", self.wire.imu, self.wire.read_imu, self._measured)
 

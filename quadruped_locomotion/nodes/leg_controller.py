@@ -1,14 +1,11 @@
 """The sensors, `odom` and `plan` to `joint_commands`, `plan_request` and `mode`."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from rcl_interfaces.msg import ParameterDescriptor
-from std_msgs.msg import String
 
 from athletic.recording.topics import STANDBY
-from athletic.ros.node import LATCHED
 from athletic.ros.part import Run
 from quadruped_locomotion.config import QuadrupedConfig
 from quadruped_locomotion.controller import LegController
@@ -28,8 +25,6 @@ class LegControllerNode(QuadrupedNode):
 
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
-        # A terminal can block, and must not hold up the legs.
-        self._log = ThreadPoolExecutor(max_workers=1)
         self._controller = self._make_controller()
         self._orders = Orders(self, self._controller)
         GaitParameters(self, self._controller)
@@ -44,12 +39,11 @@ class LegControllerNode(QuadrupedNode):
         self._held: tuple[str, Legs, Estimate] | None = None
 
         self._commands = self.joint_publisher("joint_commands", "command")
-        self._requests = self.sender("plan_request", self._link.request)
-        self._modes = self.create_publisher(String, "mode", LATCHED)
-        self._mode: int | None = None
+        self._requests = self.packed_publisher("plan_request", self._link.request.type)
+        self._modes = self.status_publisher("mode")
         choice = f"policy: {self.config.method}" if self.config.learned else f"gait: {self.config.gait}"
-        self._log.submit(self.say, choice).result()
-        self.receive("plan", self._link.plan, self._link.read_plan, self._planned)
+        self.tell(choice).result()
+        self.packed_subscription("plan", self._link.plan.type, self._link.read_plan, self._planned)
         self.each_cycle("odom", self.wire.odom, self.wire.read_estimate, self._estimated)
         self.every(0.1, self._greet_planner)
         self._hindrance = ""
@@ -58,15 +52,11 @@ class LegControllerNode(QuadrupedNode):
     def descriptor_for(self, setting: str) -> ParameterDescriptor:
         return describe_setting(self.robot, setting) or super().descriptor_for(setting)
 
-    def close(self) -> None:
-        self._log.shutdown()
-        super().close()
-
     def _make_controller(self) -> LegController:
         if not self.config.learned:
             return LegController(self.robot)
         if self.config.in_training:
-            return TrainingLink(self, lambda: self._orders.armed, self._tell).controller
+            return TrainingLink(self, lambda action: self._orders.if_armed(action)).controller
         policy = load_policy(self.config.method, self.robot)
         if policy.needs_odometry:
             self.follow_odometry(policy.moved)
@@ -80,10 +70,7 @@ class LegControllerNode(QuadrupedNode):
     def _explain_standing(self) -> None:
         before, self._hindrance = self._hindrance, getattr(self._controller, "hindrance", "")
         if self._hindrance not in ("", before):
-            self._tell(f"not walking: {self._hindrance}")
-
-    def _tell(self, text: str) -> None:
-        self._log.submit(self.say, text)
+            self.tell(f"not walking: {self._hindrance}")
 
     def _planned(self, plan: Plan) -> None:
         self.ready = True
@@ -120,15 +107,14 @@ class LegControllerNode(QuadrupedNode):
         if self._unsent is not None and not self._cycles_to_plan:
             self._requests(self._link.write_request(self._unsent))
             self._unsent, self._cycles_to_plan = None, PLAN_DELAY if self._lockstep else 0
-        if (mode := controller.mode) != self._mode:
-            self._announce(mode)
+        self._announce(controller.mode)
 
     def _announce(self, mode: Mode) -> None:
-        self._mode, name = mode, mode.name.lower()
-        self._modes.publish(String(data=name))
+        if not self._modes(name := mode.name.lower()):
+            return
         if mode == Mode.FALLEN:
-            self._log.submit(self.say, "fallen: damping until the stand_up service is called", True)
+            self.tell("fallen: damping until the stand_up service is called", True)
         elif mode == Mode.LOWERING and self._controller.planner_lost:
-            self._log.submit(self.say, "lowering, because the planner gives no plans", True)
+            self.tell("lowering, because the planner gives no plans", True)
         else:
-            self._log.submit(self.say, name)
+            self.tell(name)

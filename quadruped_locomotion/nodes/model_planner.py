@@ -25,8 +25,8 @@ class ModelPlannerNode(QuadrupedNode):
         self._greeter = policy.planner(self.config.seed)
         self._link = PlanWire(self.robot, policy.model.history)
         self._times: deque[float] = deque(maxlen=10_000)
-        self._publish = self.sender("plan", self._link.plan)
-        self.receive("plan_request", self._link.request, self._link.read_request, self._requested)
+        self._publish = self.packed_publisher("plan", self._link.plan.type)
+        self.packed_subscription("plan_request", self._link.request.type, self._link.read_request, self._requested)
 
     def close(self) -> None:
         if self._times:

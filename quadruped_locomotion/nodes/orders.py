@@ -3,12 +3,9 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from geometry_msgs.msg import PoseStamped, Twist
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rclpy.serialization import deserialize_message
-from std_srvs.srv import Trigger
 from trajectory_msgs.msg import MultiDOFJointTrajectory
 
 from athletic.errors import UserError, unknown
@@ -26,29 +23,16 @@ class Orders:
     def __init__(self, node: QuadrupedNode, controller: LegController) -> None:
         self._node, self._controller = node, controller
         self.armed = False
-        self._follow("cmd_vel", Twist, self._velocity, NEWEST_ONLY)
-        self._follow("cmd_vel_stamped", TwistStamped, lambda stamped: self._velocity(stamped.twist), NEWEST_ONLY)
-        self._follow("body_pose", PoseStamped, self._body_pose, NEWEST_ONLY)
-        self._follow("footholds", MultiDOFJointTrajectory, self._footholds, _ONE_PER_LEG)
-        node.create_service(Trigger, "stand_up", partial(self._serve, controller.stand_up))
-        node.create_service(Trigger, "lie_down", partial(self._serve, controller.lie_down))
+        node.follow_velocity(self._velocity)
+        node.follow("body_pose", PoseStamped, self._body_pose, NEWEST_ONLY)
+        node.follow("footholds", MultiDOFJointTrajectory, self._footholds, _ONE_PER_LEG)
+        node.offer("stand_up", partial(self.if_armed, controller.stand_up))
+        node.offer("lie_down", partial(self.if_armed, controller.lie_down))
 
-    def _follow(self, topic: str, kind: Any, obey: Callable[[Any], None], qos: QoSProfile) -> None:
-        def receive(payload: bytes) -> None:
-            try:
-                obey(deserialize_message(payload, kind))
-            except UserError as error:
-                self._node.ignore(topic, error)
-
-        self._node.listen(topic, kind, receive, qos)
-
-    def _serve(self, action: Callable[[], None], _: object, response: Trigger.Response) -> Trigger.Response:
-        response.success = self.armed
-        if self.armed:
-            action()
-        else:
-            response.message = "the motors are not armed"
-        return response
+    def if_armed(self, action: Callable[[], None]) -> None:
+        if not self.armed:
+            raise UserError("the motors are not armed")
+        action()
 
     def _velocity(self, twist: Twist) -> None:
         self._controller.set_velocity(twist.linear.x, twist.linear.y, twist.angular.z)

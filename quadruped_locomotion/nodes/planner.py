@@ -15,8 +15,8 @@ class PlannerNode(QuadrupedNode):
     def __init__(self, run: Run[QuadrupedConfig]) -> None:
         super().__init__(run)
         self._planner = Planner(self.robot)
-        self._publish = self.sender("plan", self.wire.plan)
-        self.receive("plan_request", self.wire.request, self.wire.read_request, self._requested)
+        self._publish = self.packed_publisher("plan", self.wire.plan.type)
+        self.packed_subscription("plan_request", self.wire.request.type, self.wire.read_request, self._requested)
 
     def _requested(self, request: Request) -> None:
         plan = self._planner.plan(request)

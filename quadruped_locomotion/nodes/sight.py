@@ -5,16 +5,18 @@ from collections import deque
 from functools import partial
 
 import numpy as np
-from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
+from geometry_msgs.msg import PoseStamped
 from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from rclpy.subscription import SubscriptionEventCallbacks
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 
 from athletic.arrays import Array
+from athletic.errors import UserError
 from athletic.recording.topics import STANDBY
-from athletic.ros.joint_messages import Sample, stamp_of
-from athletic.ros.node import LATCHED, NEWEST_ONLY
+from athletic.ros.fixed_layout import stamp_of
+from athletic.ros.joint_messages import Sample
+from athletic.ros.node import LATCHED, NEWEST_ONLY, make_header
 from athletic.ros.part import Run
 from hardware_interface.depth_images import camera_matrix, decode, resample
 from quadruped_locomotion.config import QuadrupedConfig
@@ -67,29 +69,24 @@ class SightNode(QuadrupedNode):
         if not self._lockstep:
             # A late turn must not leave a gap in the measurements, among which each image's is looked up.
             self.stream_qos = QoSProfile(depth=length, reliability=NEWEST_ONLY.reliability)
-        self.receive("odom", self.wire.odom, lambda payload: (stamp_of(payload), payload), self._moved)
+        self.packed_subscription("odom", self.wire.odom.type, lambda payload: (stamp_of(payload), payload), self._moved)
         self.joint_subscription("joint_states", "state", self._measured)
         self.joint_subscription("gait_phases", "state", self._asked, names=config.feet)
-        self.create_subscription(Twist, "cmd_vel", self._ordered, NEWEST_ONLY)
-        self.create_subscription(TwistStamped, "cmd_vel_stamped", lambda got: self._ordered(got.twist), NEWEST_ONLY)
-        self.create_subscription(PoseStamped, "goal_pose", self._sent_to, NEWEST_ONLY)
+        self.follow_velocity(lambda twist: self._guide.order(twist.linear.x))
+        self.follow("goal_pose", PoseStamped, self._sent_to, NEWEST_ONLY)
         self.every(5.0, self._say_what_is_missing)
-
-    def _ordered(self, twist: Twist) -> None:
-        self._guide.order(twist.linear.x)
 
     def _sent_to(self, pose: PoseStamped) -> None:
         goal = np.array([pose.pose.position.x, pose.pose.position.y])
         if not self._guide.policy.navigates:
-            self.ignore("goal_pose", "this policy does not navigate; launch with task:=navigation")
-        elif pose.header.frame_id != ODOM:
-            self.ignore("goal_pose", f"its frame must be {ODOM}, not {pose.header.frame_id!r:.60}")
-        elif not (np.abs(goal) < _FURTHEST_GOAL).all():
-            self.ignore("goal_pose", f"its position must be within {_FURTHEST_GOAL:g} m of the origin")
-        elif not self._guide.up:
-            self.ignore("goal_pose", "the robot is not standing")
-        else:
-            self._guide.set_off(goal)
+            raise UserError("this policy does not navigate; launch with task:=navigation")
+        if pose.header.frame_id != ODOM:
+            raise UserError(f"its frame must be {ODOM}, not {pose.header.frame_id!r:.60}")
+        if not (np.abs(goal) < _FURTHEST_GOAL).all():
+            raise UserError(f"its position must be within {_FURTHEST_GOAL:g} m of the origin")
+        if not self._guide.up:
+            raise UserError("the robot is not standing")
+        self._guide.set_off(goal)
 
     def _pictured(self, camera: str, payload: bytes) -> None:
         self._images[camera] = payload
@@ -161,7 +158,7 @@ class SightNode(QuadrupedNode):
 
 def _cloud(stamp: int, points: Array) -> PointCloud2:
     cloud = PointCloud2(height=1, width=len(points), point_step=12, row_step=12 * len(points), is_dense=True)
-    cloud.header.frame_id, (cloud.header.stamp.sec, cloud.header.stamp.nanosec) = ODOM, divmod(stamp, 10**9)
+    cloud.header = make_header(stamp, ODOM)
     cloud.fields = [PointField(name=x, offset=4 * i, datatype=PointField.FLOAT32, count=1) for i, x in enumerate("xyz")]
     cloud.data = array.array("B", points.astype("<f4").tobytes())
     return cloud

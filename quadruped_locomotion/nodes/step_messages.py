@@ -6,7 +6,8 @@ import numpy as np
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
 
-from athletic.ros.node import BACKLOG
+from athletic.ros.joint_messages import nanoseconds
+from athletic.ros.node import BACKLOG, make_header
 from quadruped_locomotion.learned.steps import Event, Step
 
 RETAINED = QoSProfile(depth=BACKLOG, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -15,10 +16,8 @@ RETAINED = QoSProfile(depth=BACKLOG, durability=DurabilityPolicy.TRANSIENT_LOCAL
 
 def write_step(step: Step, *tags: int) -> JointState:
     position, velocity, effort = (array("d", part.tolist()) for part in (step.observation, step.velocity, step.action))
-    message = JointState(position=position, velocity=velocity, effort=effort)
-    message.header.stamp.sec, message.header.stamp.nanosec = divmod(step.stamp, 10**9)
-    message.header.frame_id = " ".join([step.event.name.lower(), *map(str, tags)])
-    return message
+    header = make_header(step.stamp, " ".join([step.event.name.lower(), *map(str, tags)]))
+    return JointState(header=header, position=position, velocity=velocity, effort=effort)
 
 
 def read_step(message: JointState) -> tuple[Step, list[int]]:
@@ -32,5 +31,4 @@ def read_step(message: JointState) -> tuple[Step, list[int]]:
         raise ValueError("it is not laid out as a step")
     if not np.isfinite(observation.sum() + action.sum() + velocity.sum()):
         raise ValueError("it holds NaN or infinity")
-    stamp = message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
-    return Step(stamp, Event[event.upper()], observation, action, velocity), list(map(int, tags))
+    return Step(nanoseconds(message.header), Event[event.upper()], observation, action, velocity), list(map(int, tags))

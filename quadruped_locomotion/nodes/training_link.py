@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 
-from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String, UInt8MultiArray
-from std_srvs.srv import Trigger
+from std_msgs.msg import UInt8MultiArray
 
-from athletic.errors import UserError
 from athletic.ros.node import LATCHED
 from quadruped_locomotion.learned.trainee import Explorer, Trainee
 from quadruped_locomotion.nodes.base import QuadrupedNode
@@ -15,43 +12,23 @@ from quadruped_locomotion.nodes.step_messages import RETAINED, write_step
 
 
 class TrainingLink:
-    def __init__(self, node: QuadrupedNode, armed: Callable[[], bool], say: Callable[[str], object]) -> None:
-        self._node, self._armed, self._say = node, armed, say
+    def __init__(self, node: QuadrupedNode, if_armed: Callable[[Callable[[], None]], None]) -> None:
+        self._node, self._if_armed = node, if_armed
         decisions = node.create_publisher(JointState, "decisions", RETAINED)
         self._explorer = Explorer(node.robot, node.config.seed, lambda step: decisions.publish(write_step(step)))
         self.controller = Trainee(node.robot, self._explorer, node.config.walk)
         if self._explorer.needs_odometry:
             node.follow_odometry(self._explorer.moved)
-        self._statuses, self._status = node.create_publisher(String, "training", LATCHED), ""
-        node.listen("weights", UInt8MultiArray, self._swap, LATCHED)
-        node.create_service(Trigger, "resume", self._resume)
-        node.create_service(Trigger, "pause", self._pause)
+        self._statuses = node.status_publisher("training")
+        node.follow("weights", UInt8MultiArray, lambda weights: self._explorer.adopt(bytes(weights.data)), LATCHED)
+        node.offer("resume", self._resume)
+        node.offer("pause", self.controller.pause)
         node.every(0.05, self._announce)
 
-    def _swap(self, payload: bytes) -> None:
-        try:
-            self._explorer.adopt(bytes(deserialize_message(payload, UInt8MultiArray).data))
-        except UserError as error:
-            self._node.ignore("weights", error)
-
-    def _resume(self, _: object, response: Trigger.Response) -> Trigger.Response:
-        try:
-            if not self._armed():
-                raise UserError("the motors are not armed")
-            self.controller.resume()
-            response.success = True
-        except UserError as error:
-            response.message = str(error)
+    def _resume(self) -> None:
+        self._if_armed(self.controller.resume)
         self._announce()
-        return response
-
-    def _pause(self, _: object, response: Trigger.Response) -> Trigger.Response:
-        self.controller.pause()
-        response.success = True
-        return response
 
     def _announce(self) -> None:
-        if (status := self.controller.status) != self._status:
-            self._status = status
-            self._statuses.publish(String(data=status))
-            self._say(f"training is {status}")
+        if self._statuses(status := self.controller.status):
+            self._node.tell(f"training is {status}")

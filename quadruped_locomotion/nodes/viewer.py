@@ -42,7 +42,7 @@ class ViewerNode(PilotNode):
         self.stream_qos = NEWEST_ONLY
         topic = "ground_truth" if config.simulated_time else "odom"
         layout = getattr(self.wire, topic)
-        self.receive(topic, layout, layout.decode, lambda got: self._pose.put(range(7), got[1][:7]))
+        self.packed_subscription(topic, layout.type, layout.decode, lambda got: self._pose.put(range(7), got[1][:7]))
         self.joint_subscription("joint_states", "state", self._measured)
         self.every(1 / _FRAME_RATE, self._draw)
 

@@ -1,5 +1,7 @@
 """The quadruped for RViz: its skeleton, the planned footholds and ground forces, and its links' transforms."""
 
+from functools import partial
+
 import numpy as np
 from visualization_msgs.msg import Marker
 
@@ -24,15 +26,15 @@ class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
         self._skeleton = (FiveBarSkeleton if run.settings.five_bar else Skeleton)(load_quadruped(run.settings))
         super().__init__(run, self._skeleton.description)
         wire, self._count = self.wire, len(self.robot.joints)
-        self._estimate, self._request, self._plan = Estimate(orientation=(1, 0, 0, 0)), Request(), Plan()
-        self.receive("odom", wire.odom, wire.read_estimate, lambda got: setattr(self, "_estimate", got))
+        self._estimate, self._asked, self._plan = Estimate(orientation=(1, 0, 0, 0)), Request(), Plan()
+        self.packed_subscription("odom", wire.odom.type, wire.read_estimate, partial(setattr, self, "_estimate"))
         if self.config.learned:
             return
-        self.receive("plan_request", wire.request, wire.read_request, lambda got: setattr(self, "_request", got))
-        self.receive("plan", wire.plan, wire.read_plan, lambda got: setattr(self, "_plan", got))
+        self.packed_subscription("plan_request", wire.request.type, wire.read_request, partial(setattr, self, "_asked"))
+        self.packed_subscription("plan", wire.plan.type, wire.read_plan, partial(setattr, self, "_plan"))
 
     def markers(self, joints: Sample) -> list[Marker]:
-        body, request, plan = self.robot.body, self._request, self._plan
+        body, request, plan = self.robot.body, self._asked, self._plan
         legs = self._skeleton.legs(self._estimate.position, self._estimate.orientation, joints.values[: self._count])
         hips = legs[[0, 1, 3, 2, 0], 0]
         bones = np.concatenate([np.repeat(chain, 2, axis=0)[1:-1] for chain in (hips, *legs)])
@@ -45,16 +47,10 @@ class QuadrupedVisualiser(VisualiserNode, QuadrupedNode):
             arrows = np.stack((legs[:, -1], tips), axis=1).reshape(-1, 3)
         size = body.foot_radius
         return [
-            _marker("robot", Marker.LINE_LIST, bones, size, (0.25, 0.27, 0.3, 1)),
-            _marker("footholds", Marker.SPHERE_LIST, footholds, 2 * size, (0.17, 0.63, 0.17, 1)),
-            _marker("forces", Marker.LINE_LIST, arrows, size / 2, (0.84, 0.15, 0.16, 1)),
+            points_marker("robot", ODOM, Marker.LINE_LIST, bones.tolist(), size, (0.25, 0.27, 0.3, 1)),
+            points_marker("footholds", ODOM, Marker.SPHERE_LIST, footholds.tolist(), 2 * size, (0.17, 0.63, 0.17, 1)),
+            points_marker("forces", ODOM, Marker.LINE_LIST, arrows.tolist(), size / 2, (0.84, 0.15, 0.16, 1)),
         ]
 
     def transforms(self, joints: Sample) -> list[Transform]:
         return [Transform(*link) for link in self._skeleton.links(joints.values[: self._count])]
-
-
-def _marker(name: str, shape: int, points: np.ndarray, size: float, colour: tuple[float, ...]) -> Marker:
-    marker = points_marker(name, ODOM, shape, points.tolist(), size, colour)
-    marker.action = Marker.ADD if len(points) else Marker.DELETE
-    return marker

@@ -1,19 +1,21 @@
 """The settings of a launch that uses depth cameras."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, model_validator
 
+from athletic.ros.settings import TopicName
 from athletic.settings import Settings
 
-Topic = Annotated[str, Field(pattern=r"^/?([A-Za-z_]\w*/)*[A-Za-z_]\w*$")]
+SEEING = "pi-ars"
+"""The name of the shipped policies that see."""
 
 
 class SightSettings(Settings):
     task: Literal["stones", "piles", "platforms", "navigation"] = "stones"
     """Whose shipped policy `controller:=pi-ars` means. In simulation it follows the terrain."""
-    front: Topic = "front_camera/depth/image_raw"
-    belly: Topic = "belly_camera/depth/image_raw"
+    front: TopicName = "front_camera/depth/image_raw"
+    belly: TopicName = "belly_camera/depth/image_raw"
     """These two are where the policy listens. The simulator always publishes on the defaults."""
     timeout: float = Field(0.25, ge=0.1, le=1, description="s, the greatest age of an image")
     latency: float = Field(0.02, ge=0, le=0.04, description="s from a simulated image to the decision that uses it")

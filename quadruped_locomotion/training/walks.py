@@ -12,7 +12,7 @@ from athletic.errors import UserError
 from athletic.recording.dataset import read_dataset
 from athletic.recording.reader import Bag
 from athletic.recording.storage import Integers
-from athletic.ros.joint_messages import stamp_of
+from athletic.ros.fixed_layout import stamp_of
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.wire import ODOM, read_odometry
 

@@ -3,8 +3,9 @@ import pytest
 from athletic.errors import UserError
 from athletic.ros.planning import parse_arguments
 from double_pendulum_control.config import configure as configure_pendulum
+from quadruped_locomotion.config import configure
 from quadruped_locomotion.graph import ROBOT
-from quadruped_locomotion.nodes import configure, preflight
+from quadruped_locomotion.nodes import preflight
 
 
 def launch_settings(*words):

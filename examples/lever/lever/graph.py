@@ -1,6 +1,6 @@
 """The lever's graph. `ros2 launch` reads this with the system's Python, so it imports no library."""
 
-from athletic.ros.graph import RECORDER, Member, Robot, Topic
+from athletic.ros.graph import RECORDER, Member, Robot
 
 ROBOT = Robot(
     name="lever",
@@ -11,9 +11,5 @@ ROBOT = Robot(
         Member("hardware", "lever.nodes:LeverHardware", "lead"),
         Member("controller", "lever.nodes:Holder"),
         RECORDER,
-    ),
-    recorded=(
-        Topic("joint_states", "sensor_msgs/msg/JointState"),
-        Topic("applied_commands", "trajectory_msgs/msg/JointTrajectory"),
     ),
 )

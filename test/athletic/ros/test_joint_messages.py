@@ -8,7 +8,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from athletic.ros.joint_messages import TYPES, JointCodec, time_payload
+from athletic.ros.fixed_layout import time_payload
+from athletic.ros.joint_messages import TYPES, JointCodec
 from athletic.ros.node import message_type
 
 TYPESTORE = get_typestore(Stores.ROS2_JAZZY)

@@ -15,10 +15,11 @@ from athletic.paths import config_file
 from athletic.recording.dataset import read_dataset
 from athletic.ros.node import LATCHED
 from athletic.ros.planning import parse_arguments
+from quadruped_locomotion.config import configure
 from quadruped_locomotion.courses import BRINK
 from quadruped_locomotion.graph import ROBOT
 from quadruped_locomotion.model import load_quadruped
-from quadruped_locomotion.nodes import configure, preflight
+from quadruped_locomotion.nodes import preflight
 from quadruped_locomotion.sight.policy_files import load_policy
 from quadruped_locomotion.sight.recordings import read_trails
 
