@@ -94,7 +94,7 @@ class Backend(Protocol):
         """Switch the motors on, limp."""
 
     def disable(self) -> None:
-        """Switch the motors off."""
+        """Switch the motors off, and give up any homing that is still under way."""
 
     def close(self) -> None:
         """Release the connection."""

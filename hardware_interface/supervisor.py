@@ -96,7 +96,10 @@ class Supervisor:
 
     def trip(self, reason: str) -> None:
         """Latch a fault and start the safe stop."""
-        self.fault = self.fault or reason
+        first, self.fault = not self.fault, self.fault or reason
+        if first and self.mode is Mode.STANDBY:
+            # A backend may be in the middle of homing, which moves a Go2.
+            self._switch_off()
         self.stop()
 
     def stop(self) -> None:

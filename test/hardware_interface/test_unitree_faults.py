@@ -166,6 +166,14 @@ def test_nothing_is_sent_until_the_robot_has_lain_down_and_let_go(booted):
     assert (booted.truth[2] < LYING, booted.host_end.sent, booted.supervisor.fault) == (True, 0, "")
 
 
+def test_an_emergency_stop_ends_the_take_over(booted):
+    booted.run(0.3)
+    booted.supervisor.home()
+    booted.supervisor.trip("emergency stop")
+    booted.run(1.0)
+    assert (set(booted.host_end.asked), booted.truth[2] > STANDING) == ({protocol.CHECK_MODE}, True)
+
+
 def test_a_robot_that_does_not_lie_down_is_not_released(tmp_path):
     rig = Go2Rig(tmp_path, unitree={"release_timeout": 3})
     deliver = rig.host_end.send_call
