@@ -25,12 +25,13 @@ def doctor(
 
     checks = check_computer()
     if motors:
+        from athletic.ros.session import STOP_SIGNALS
         from hardware_interface.doctor.bench import check_motors, motor_settings
 
         robot = find_robot(motors)
         checks = chain(checks, check_motors(robot, motor_settings(robot, arguments or []), move))
-        # So that these, like Ctrl-C, leave through the code that switches the motors off.
-        for number in (signal.SIGTERM, signal.SIGHUP):
+        # So that all of them, like Ctrl-C, leave through the code that switches the motors off.
+        for number in set(STOP_SIGNALS) - {signal.SIGINT}:
             signal.signal(number, lambda *_: sys.exit(1))
     elif arguments or move:
         raise UserError("name the robot, as in: athletic doctor --motors pendulum hardware:=can params:=robot.yaml")

@@ -1,8 +1,13 @@
 import json
+import signal
 
 import pytest
 
+from athletic.ros.session import STOP_SIGNALS
+from athletic.signals import on_signals
 from double_pendulum_control.config import configure
+from hardware_interface.doctor import bench, computer
+from hardware_interface.doctor.cli import doctor
 from hardware_interface.doctor.computer import check_timing
 from hardware_interface.doctor.motors import MotorChecks
 from hardware_interface.tmotor.backend import CanBackend
@@ -39,6 +44,19 @@ def test_healthy_motors_on_a_slower_link_are_only_rocked_gently(lag):
     receive = rig.motors.receive
     rig.motors.receive = lambda *frame: [(due + round(lag * 1e9), data) for due, data in receive(*frame)]
     assert problems(rig, configure({"hardware": "can", "safety": {"drive_timeout": 0.1}})) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT, signal.SIGTSTP])
+def test_a_signal_under_the_test_torque_switches_the_motors_off(monkeypatch, number):
+    rig = Rig()
+    sleep = rig.clock.sleep
+    rig.clock.sleep = lambda time: signal.raise_signal(number) if "driving" in rig.motors.activity else sleep(time)
+    monkeypatch.setattr(computer, "check_computer", list)
+    monkeypatch.setattr(bench, "SteadyClock", lambda: rig.clock)
+    monkeypatch.setattr(bench, "connect", lambda settings, _: CanBackend(settings, rig.bus, rig.clock))
+    with on_signals(STOP_SIGNALS, lambda: pytest.fail("it would leave the torque on")), pytest.raises(SystemExit):
+        doctor(["hardware:=can", "safety.drive_timeout:=0.1"], "pendulum", move=True)
+    assert set(rig.motors.activity) == {"disabled"}
 
 
 def test_an_unstated_timeout_fails():
