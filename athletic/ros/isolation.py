@@ -3,12 +3,14 @@
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from athletic.errors import UserError
 from athletic.paths import config_file
 
 _DOMAINS = range(77, 102)
+_PLACES = range(8)
+"""Each launch in a domain holds one, so that the domain stays taken whichever ends first."""
 _FAST_DDS_2 = ("humble", "iron", "jazzy")
 _WIDENING = (
     "FASTRTPS_DEFAULT_PROFILES_FILE",
@@ -49,7 +51,8 @@ def shell_domain() -> int:
 def free_domain() -> Iterator[int]:
     """Hold a domain that is not this shell's own, and in which no other launch on this computer runs."""
     for domain in _DOMAINS:
-        if domain != shell_domain() and not _taken(domain, "robot") and (claim := _claim(domain, "simulation")):
+        vacant = domain != shell_domain() and not (_taken(domain, "robot") or _taken(domain, "simulation"))
+        if vacant and (claim := _claim(domain, "simulation", _PLACES[0])):
             with claim:
                 yield domain
             return
@@ -62,15 +65,16 @@ def given_domain(domain: int, simulated: bool) -> Iterator[None]:
     ours, other = ("simulation", "robot") if simulated else ("robot", "simulation")
     if _taken(domain, other):
         raise UserError(f"a {other} is running in ROS domain {domain}; a {ours} needs another")
-    with _claim(domain, ours) or socket.socket(socket.AF_UNIX):
+    claims = (_claim(domain, ours, place) for place in _PLACES)
+    with next(filter(None, claims), None) or nullcontext():
         yield
 
 
-def _claim(domain: int, kind: str) -> socket.socket | None:
+def _claim(domain: int, kind: str, place: int) -> socket.socket | None:
     """A name in Linux's abstract socket namespace, which all users share and which dies with its holder."""
     claim = socket.socket(socket.AF_UNIX)
     try:
-        claim.bind(f"\0athletic-{kind}-in-ros-domain-{domain}")
+        claim.bind(f"\0athletic-{kind}-in-ros-domain-{domain}{'+' * place}")
     except OSError:
         claim.close()
         return None
@@ -78,6 +82,8 @@ def _claim(domain: int, kind: str) -> socket.socket | None:
 
 
 def _taken(domain: int, kind: str) -> bool:
-    if claim := _claim(domain, kind):
+    for place in _PLACES:
+        if not (claim := _claim(domain, kind, place)):
+            return True
         claim.close()
-    return claim is None
+    return False

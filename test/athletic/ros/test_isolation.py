@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from athletic.errors import UserError
@@ -17,6 +19,15 @@ def test_simulations_and_real_robots_never_share_a_domain():
         given_domain(domain, simulated=False).__enter__()
     with given_domain(domain, simulated=False), pytest.raises(UserError, match="a robot is running"):
         given_domain(domain, simulated=True).__enter__()
+
+
+def test_a_shared_domain_stays_taken_when_its_first_launch_ends():
+    with ExitStack() as later:
+        with free_domain() as domain:
+            later.enter_context(given_domain(domain, simulated=True))
+        with pytest.raises(UserError, match="a simulation is running"):
+            later.enter_context(given_domain(domain, simulated=False))
+        assert later.enter_context(free_domain()) != domain
 
 
 def test_settings_that_reach_other_computers_are_dropped(monkeypatch):
