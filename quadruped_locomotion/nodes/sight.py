@@ -69,7 +69,8 @@ class SightNode(QuadrupedNode):
         if not self._lockstep:
             # A late turn must not leave a gap in the measurements, among which each image's is looked up.
             self.stream_qos = QoSProfile(depth=length, reliability=NEWEST_ONLY.reliability)
-        self.packed_subscription("odom", self.wire.odom.type, lambda payload: (stamp_of(payload), payload), self._moved)
+        odom = self.wire.odom
+        self.packed_subscription("odom", odom.type, lambda payload: (odom.decode(payload)[0], payload), self._moved)
         self.joint_subscription("joint_states", "state", self._measured)
         self.joint_subscription("gait_phases", "state", self._asked, names=config.feet)
         self.follow_velocity(lambda twist: self._guide.order(twist.linear.x))

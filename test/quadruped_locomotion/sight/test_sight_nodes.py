@@ -98,10 +98,12 @@ def test_it_goes_to_the_goal_pose(ros):
     with Launch(*SEEING, "task:=navigation", "record:=none", f"domain:={ros.domain}", robot="quadruped") as launch:
         receive(ros, String, "mode", LATCHED, lambda mode: mode.data == "active")
         publisher = ros.create_publisher(PoseStamped, "goal_pose", 1)
-        timer = ros.create_timer(0.05, lambda: publisher.publish(goal))
+        stranger = ros.create_publisher(Odometry, "odom", 1)
+        timer = ros.create_timer(0.05, lambda: publisher.publish(goal) or stranger.publish(Odometry()))
         truth_when(ros, lambda place, _: place.x > 0.15)
         timer.cancel()
         launch.wait_for("at the goal")
+        assert "sight_policy]: ignoring odom" in launch.log
         place = truth_when(ros, lambda *_: True).pose.pose.position
     assert np.hypot(place.x - 0.9, place.y - 0.4) < 0.45
 
