@@ -14,6 +14,8 @@ from quadruped_locomotion.walker import Walker
 
 MAX_LEAN = 0.4
 """The most roll or pitch that may be asked for, in rad."""
+HIGHEST_SWING = 0.7
+"""The most that a foot may be asked to lift, as a share of the body's height."""
 
 
 class LegController:
@@ -87,7 +89,7 @@ class LegController:
         height = self._settings.controller.swing_height if swing_height is None else swing_height
         *point, height = _finite("foothold and its swing height", np.append(point, height), 4)
         state.given_footholds[leg] = point
-        state.given_heights[leg], state.given[leg] = np.clip(height, 0, 0.7 * state.body.height), True
+        state.given_heights[leg], state.given[leg] = np.clip(height, 0, HIGHEST_SWING * state.body.height), True
 
     def stand_up(self) -> None:
         """Also after a fall, once the robot is the right way up."""

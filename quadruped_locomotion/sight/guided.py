@@ -2,19 +2,19 @@
 
 from math import inf
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from athletic.errors import UserError
+from athletic.records import copy
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.gait import INSTANT
 from quadruped_locomotion.messages import Command, Estimate, Legs, Request
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.settings import QuadrupedSettings
-from quadruped_locomotion.sight.interface import PERIOD, Decision
-
-PATIENCE = 2 * PERIOD
-"""[s] for which a decision holds, from the measurement behind it. Later steps have no foothold chosen yet."""
+from quadruped_locomotion.sight.interface import Decision
+from quadruped_locomotion.sight.orders import PATIENCE, obey
 
 
 class GuidedController(LegController):
@@ -23,16 +23,16 @@ class GuidedController(LegController):
     def __init__(self, robot: Quadruped) -> None:
         self._valid_until, self._takes_footholds = -inf, True
         super().__init__(robot)
+        obey(copy(self.state), Decision(), True, 0.0)  # compiles now, and not at the first decision
 
     def follow(self, stamp: int, decision: Decision, with_footholds: bool) -> None:
         """Take the decision on the measurement with this stamp. One that is late changes nothing."""
         age = (self.state.command.stamp - stamp) * 1e-9
         if not 0 <= age < PATIENCE:
             return
-        for leg in range(4 * with_footholds):
-            super().set_foothold(leg, decision.footholds[leg], decision.swing_heights[leg])
-        forward, left, turn = decision.velocity
-        super().set_velocity(forward, left, turn, hold=(PATIENCE - age) * decision.velocity.any())
+        if not np.isfinite(decision.velocity.sum() + decision.footholds.sum() + decision.swing_heights.sum()):
+            raise UserError("a decision must be finite")
+        obey(self.state, decision, with_footholds, float(age))
         self._valid_until, self._takes_footholds = self.state.time + PATIENCE - age, with_footholds
 
     def update(self, legs: Legs, estimate: Estimate) -> tuple[Command | None, Request | None]:

@@ -2,10 +2,13 @@
 
 from athletic.arrays import Array
 from athletic.compiled import compiled
-from athletic.vectors import clip, put, vector
-from quadruped_locomotion.sight.interface import Decision
+from athletic.vectors import clip, dot, put, vector
+from quadruped_locomotion.controller import HIGHEST_SWING
+from quadruped_locomotion.sight.interface import PERIOD, Decision
 from quadruped_locomotion.walker import Walker
 
+PATIENCE = 2 * PERIOD
+"""[s] for which a decision holds, from the measurement behind it. Later steps have no foothold chosen yet."""
 _NEARLY = 1 - 1e-6
 
 
@@ -25,10 +28,11 @@ def read_phases(w: Walker, phases: Array) -> None:
 
 
 @compiled
-def obey(w: Walker, decision: Decision, with_footholds: bool) -> None:
-    """What `set_velocity` and `set_foothold` of a `LegController` do."""
-    put(w.wanted_velocity, vector(decision.velocity))
-    w.wanted_until = w.time + w.settings.command_timeout
+def obey(w: Walker, decision: Decision, with_footholds: bool, age: float = 0.0) -> None:
+    """Take a decision on a measurement that is `age` seconds old. At a velocity of zero the robot stands."""
+    velocity = vector(decision.velocity)
+    put(w.wanted_velocity, velocity)
+    w.wanted_until = w.time + (PATIENCE - age) * (dot(velocity, velocity) > 0)
     for leg in range(4 * with_footholds):
         put(w.given_footholds[leg], vector(decision.footholds[leg]))
-        w.given_heights[leg], w.given[leg] = decision.swing_heights[leg], True
+        w.given_heights[leg], w.given[leg] = clip(decision.swing_heights[leg], 0.0, HIGHEST_SWING * w.body.height), True

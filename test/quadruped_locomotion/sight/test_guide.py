@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from athletic.errors import UserError
 from quadruped_locomotion.messages import Estimate, Legs
 from quadruped_locomotion.modes import Mode
 from quadruped_locomotion.sight.guide import Guide
-from quadruped_locomotion.sight.guided import PATIENCE, GuidedController
+from quadruped_locomotion.sight.guided import GuidedController
 from quadruped_locomotion.sight.interface import PERIOD, Decision
+from quadruped_locomotion.sight.orders import PATIENCE
 from quadruped_locomotion.sight.policy_files import load_policy
 from quadruped_locomotion.sight.task import Crossing
 from quadruped_locomotion.sight.wire import read_decision, write_decision
@@ -85,7 +87,10 @@ def test_legs_whose_policy_falls_silent_step_back_onto_their_footprints():
                 velocity=(0.4, 0, 0), footholds=state.footprints + np.array([0.1, 0, 0]), swing_heights=0.1
             )
             controller.follow(stamp - round(PATIENCE * 1e9), ahead, True)
+            with pytest.raises(UserError, match="finite"):
+                controller.follow(stamp, Decision(velocity=0.4, footholds=[[9], [9], [9], [np.nan]]), True)
             assert not state.wanted_velocity.any()
+            assert state.given_footholds.max() < 9
             controller.follow(stamp, read_decision(write_decision(ahead)), True)
         if state.swinging.any():
             steps.append((state.footholds - state.footprints)[state.swinging == 1, 0].max())
