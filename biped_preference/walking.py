@@ -21,7 +21,7 @@ from biped_preference.pitch import pitch_of
 from biped_preference.plant import BipedPlant
 from biped_preference.targets import FALLS, WALKING, Memory
 from biped_preference.trace import FOOT_FORCE, FOOT_X, FOOT_Z, POSE, RATE, TIME, TORQUE, WIDTH, Walk
-from hardware_interface.mujoco_backend import Plant, simulate_cycle
+from hardware_interface.mujoco_plant import Plant, simulate_cycle
 
 _CHUNK = 2000
 _AIRBORNE = 0.005

@@ -8,7 +8,8 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.records import Record, floats
 from athletic.vectors import put, quaternion, roll_pitch_yaw, rotate, turn, vector
-from hardware_interface.mujoco_backend import MujocoBackend, Plant, simulate_cycle
+from hardware_interface.mujoco_backend import MujocoBackend
+from hardware_interface.mujoco_plant import Plant, simulate_cycle
 from hardware_interface.mujoco_world import Box, Mechanism
 from quadruped_locomotion.controller import LegController
 from quadruped_locomotion.estimator import Estimator, Filter, update_estimate

@@ -3,7 +3,8 @@
 import mujoco
 import numpy as np
 
-from hardware_interface.mujoco_backend import MujocoBackend, simulate_cycle
+from hardware_interface.mujoco_backend import MujocoBackend
+from hardware_interface.mujoco_plant import simulate_cycle
 from quadruped_locomotion.model import Quadruped
 from quadruped_locomotion.terrain import build_terrain
 

@@ -5,7 +5,7 @@ import numpy as np
 from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.vectors import inverse, put, quaternion, rotate, vector
-from hardware_interface.mujoco_backend import Plant
+from hardware_interface.mujoco_plant import Plant
 from quadruped_locomotion.estimator import Filter, update_estimate
 from quadruped_locomotion.learned.interface import Interface
 from quadruped_locomotion.messages import Estimate, Imu, Legs

@@ -15,7 +15,7 @@ from athletic.learning.search.rollouts import Episode, Job
 from athletic.records import Record, floats
 from athletic.settings import merge, validate
 from athletic.vectors import Quaternion, clip, compose, inverse, quaternion, roll_pitch_yaw
-from hardware_interface.mujoco_backend import Plant, simulate_cycle
+from hardware_interface.mujoco_plant import Plant, simulate_cycle
 from quadruped_locomotion.learned.interface import Interface, make_interface, move_targets, observe, sizes
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, read_robot
