@@ -61,11 +61,10 @@ class PilotNode(QuadrupedNode):
             self.say(self.describe())
         elif key == "g":
             gaits = [name for name in self.config.gaits if name != STAND] or [STAND]
-            self.gait = gaits[(gaits.index(self.gait) + 1) % len(gaits)] if self.gait in gaits else gaits[0]
-            choice = Parameter("gait", value=self.gait).to_parameter_msg()
-            self._tuner.call_async(SetParametersAtomically.Request(parameters=[choice]))
+            gait = gaits[(gaits.index(self.gait) + 1) % len(gaits)] if self.gait in gaits else gaits[0]
+            request = SetParametersAtomically.Request(parameters=[Parameter("gait", value=gait).to_parameter_msg()])
+            self._tuner.call_async(request).add_done_callback(partial(self._gait_answered, gait))
             self.velocity[:] = 0
-            self.say(self.describe())
         elif key == " ":
             # One zero is sent in any case, for a robot that walks by itself.
             self.velocity[:], self._moving = 0, True
@@ -87,6 +86,12 @@ class PilotNode(QuadrupedNode):
     def _answered(self, key: str, answer: Any) -> None:
         response = answer.result()
         self.say(f"{_SERVICES[key]}: {'accepted' if response.success else response.message}", not response.success)
+
+    def _gait_answered(self, gait: str, answer: Any) -> None:
+        result = answer.result().result
+        if result.successful:
+            self.gait = gait
+        self.say(self.describe() if result.successful else result.reason, not result.successful)
 
     def _mode_changed(self, mode: String) -> None:
         """A robot that is stood up again must not walk off at the speed from before."""
