@@ -55,18 +55,26 @@ class Wiring(Record):
 
 
 @compiled
-def close_loop(plant: Plant, random: np.random.Generator, f: Filter, w: Walker, mpc: Mpc, wires: Wiring) -> None:
-    """One control cycle of all the parts."""
-    legs, imu, bench, command = wires.legs, wires.imu, plant.bench, w.command
-    simulate_cycle(plant, random)
+def read_sensors(plant: Plant, estimator: Filter, legs: Legs, imu: Imu) -> None:
+    """Fill in the messages of this cycle, and give them to the estimator."""
+    bench, per_leg = plant.bench, plant.joints.shape[1] // 4
     legs.stamp = bench.stamp
-    for j in range(12):
-        legs.position[j], legs.velocity[j] = plant.joints[0, j], plant.joints[1, j]
+    for j in range(4 * per_leg):
+        slot = j // per_leg * 3 + j % per_leg
+        legs.position[slot], legs.velocity[slot] = plant.joints[0, j], plant.joints[1, j]
     for i in range(4):
         legs.foot_force[i], imu.orientation[i] = plant.foot_force[i], bench.orientation[i]
     put(imu.angular_velocity, vector(bench.angular_velocity))
     put(imu.acceleration, vector(bench.acceleration))
-    update_estimate(f, legs, imu)
+    update_estimate(estimator, legs, imu)
+
+
+@compiled
+def close_loop(plant: Plant, random: np.random.Generator, f: Filter, w: Walker, mpc: Mpc, wires: Wiring) -> None:
+    """One control cycle of all the parts."""
+    legs, command = wires.legs, w.command
+    simulate_cycle(plant, random)
+    read_sensors(plant, f, legs, wires.imu)
     if wires.plan_due:
         wires.plan_due -= 1
         if not wires.plan_due:

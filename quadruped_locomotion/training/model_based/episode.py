@@ -14,7 +14,8 @@ from quadruped_locomotion.messages import Estimate, Imu, Legs
 from quadruped_locomotion.model_based.policy import ModelBased
 from quadruped_locomotion.model_based.settings import STEP
 from quadruped_locomotion.model_based.state import ANGLE_UNIT
-from quadruped_locomotion.training.sensing import read_sensors, run_period
+from quadruped_locomotion.simulation import read_sensors
+from quadruped_locomotion.training.sensing import run_period
 from quadruped_locomotion.training.task import SUCCESS_SHARE, Walk
 
 CAPTURE_PERIOD, CAPTURE_NOISE = 0.02, 0.02

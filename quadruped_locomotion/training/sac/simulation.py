@@ -11,9 +11,10 @@ from athletic.learning.search.rollouts import Episode
 from quadruped_locomotion.estimator import Estimator
 from quadruped_locomotion.learned.history import Remembering
 from quadruped_locomotion.messages import Estimate, Imu, Legs
+from quadruped_locomotion.simulation import read_sensors
 from quadruped_locomotion.training.sac.reward import Reward
 from quadruped_locomotion.training.sac.settings import ShoveSettings
-from quadruped_locomotion.training.sensing import read_sensors, run_period
+from quadruped_locomotion.training.sensing import run_period
 from quadruped_locomotion.training.task import Walk
 
 SHOVE_TIME = 0.04
