@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from athletic.figures import save_figure
 from athletic.learning.predictive.task import Job
 from athletic.learning.predictive.trainer import METHODS, Trainer
-from athletic.learning.search.trainer import episode_seeds, mean_figures
+from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.parallel import workers
 from athletic.paths import atomic
 from quadruped_locomotion.sight import TASKS

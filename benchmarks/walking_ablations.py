@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from athletic.figures import save_figure
-from athletic.learning.search.trainer import episode_seeds, mean_figures
+from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.learning.training_run import training_run
 from athletic.parallel import workers
 from athletic.paths import atomic

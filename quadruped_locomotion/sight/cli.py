@@ -51,12 +51,12 @@ def train(
     elif method != "ars":
         raise UserError(f"{method} cannot learn {task}; use ars or pi-ars")
     given = _given(task, level, params, form=form, episodes=episodes)
+    from athletic.learning.request import Request
     from quadruped_locomotion.sight import training
 
     options = spelled_out(params, level=level, form=form, episodes=episodes, until=until)
-    options += ["--from-bag", *(bag.name for bag in recordings)] if recordings else []
-    figures = training.train(method, task.lower(), robot, given, seed, out, until, cluster, options, recordings)
-    print_figures(figures, as_json)
+    request = Request(method, given, seed, out, until=until, bags=recordings, cluster=cluster, options=options)
+    print_figures(training.train(request, task.lower(), robot), as_json)
 
 
 def evaluate(

@@ -12,10 +12,19 @@ from athletic.settings import merge
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.sight.interface import PERIOD, Decision
+from quadruped_locomotion.sight.navigation.trails import CorridorScribe, DepartureScribe
 from quadruped_locomotion.sight.policy import SightPolicy
 from quadruped_locomotion.sight.policy_files import make_policy
 from quadruped_locomotion.sight.rig import Rig
-from quadruped_locomotion.sight.trails import SCRIBES
+from quadruped_locomotion.sight.scribe import Scribe
+from quadruped_locomotion.sight.trails import FootfallScribe, StepScribe
+
+SCRIBES: dict[str, type[Scribe]] = {
+    "images": StepScribe,
+    "memory": FootfallScribe,
+    "navigation-images": DepartureScribe,
+    "navigation-memory": CorridorScribe,
+}
 
 
 class SightTask:
@@ -34,8 +43,8 @@ class SightTask:
     ) -> None:
         """`robot` is a name or a YAML file, and `given` overrides its settings. `form` is that of the policies."""
         self._recipe = kind, str(Path(robot).absolute()) if Path(robot).is_file() else robot, given, form
-        self.robot = load_quadruped(load_settings(robot, merge(given or {}, {"terrain": {"kind": kind}})))
-        if (asked := load_settings(robot, given or {}).terrain).kind != kind and "kind" in asked.model_fields_set:
+        self.robot = load_quadruped(load_settings(robot, merge({"terrain": {"kind": kind}}, given or {})))
+        if self.robot.settings.terrain.kind != kind:
             raise UserError(f"the task {kind} has a terrain of its own; leave out terrain.kind")
         self.policy = make_policy(form, self.robot)
         if self.policy.navigates != self.navigates:

@@ -13,7 +13,7 @@ from athletic.records import copy
 from hardware_interface.camera import Camera, Depth, Lens, make_lens
 from quadruped_locomotion.kinematics import Body, pose_legs
 from quadruped_locomotion.messages import Estimate
-from quadruped_locomotion.sight import scoring, whole_images
+from quadruped_locomotion.sight import scoring
 from quadruped_locomotion.sight.interface import CAMERAS, SWING_HEIGHT, Decision, Stride, own_pose
 from quadruped_locomotion.sight.memory import Memory, remember
 
@@ -43,8 +43,8 @@ class SightPolicy:
         self._first.decision.swing_heights[:] = SWING_HEIGHT
         self.reset()
 
-    @staticmethod
-    def head_size(code: int) -> int:
+    @classmethod
+    def head_size(cls, code: int) -> int:
         raise NotImplementedError
 
     def adopt(self, agent: Agent) -> None:
@@ -88,8 +88,8 @@ class MemoryPolicy(SightPolicy):
     form, observations, actions = "memory", scoring.PATCH, 2
     layout: ClassVar = {"observation": ["heights around a foothold", "height of the foothold"], "action": ["score"]}
 
-    @staticmethod
-    def head_size(code: int) -> int:
+    @classmethod
+    def head_size(cls, code: int) -> int:
         return code + scoring.TERMS
 
     def reset(self) -> None:
@@ -108,39 +108,3 @@ def _look(stride: Stride, memory: Memory, lens: Lens, image: Depth, estimate: Es
     position, attitude = own_pose(stride, estimate)
     pose_legs(stride.body, joints, stride.legs)
     remember(memory, lens, image, position, attitude, stride.legs)
-
-
-class ImagesPolicy(SightPolicy):
-    form, actions, state_size = "images", whole_images.ACTIONS, whole_images.STATE
-    layout: ClassVar = {"observation": [*CAMERAS, "state"], "action": ["front legs", "rear legs", "velocity"]}
-
-    @staticmethod
-    def head_size(code: int) -> int:
-        return whole_images.OUTPUTS * (code + 1)
-
-    def reset(self) -> None:
-        super().reset()
-        ends = np.cumsum([np.prod(camera.shape) for camera in self.cameras.values()])
-        self.observations = int(ends[-1]) + self.state_size
-        self.observation, self.action = np.zeros(self.observations, np.float32), np.zeros(self.actions)
-        self._pixels = dict(zip(CAMERAS, np.split(self.observation, ends), strict=False))
-
-    def mechanism(self) -> dict[str, float]:
-        """Pixels mean something only for the cameras that took them."""
-        terms = super().mechanism()
-        for name, camera in self.cameras.items():
-            for part in ("position", "angles", "field_of_view", "resolution"):
-                terms |= {f"cameras.{name}.{part}[{i}]": float(value) for i, value in enumerate(getattr(camera, part))}
-        return terms
-
-    def observe(self, estimate: Estimate, joints: Array, phases: Array) -> None:
-        """Complete `observation`."""
-        whole_images.write_state(self.stride, estimate, joints, phases, self.observation)
-
-    def _see(self, camera: str, image: Depth, estimate: Estimate, joints: Array) -> None:
-        whole_images.write_pixels(image, self._pixels[camera])
-
-    def _decide(self, estimate: Estimate, joints: Array, phases: Array, go: bool) -> None:
-        self.observe(estimate, joints, phases)
-        whole_images.choose_action(self.agent, self.observation, self.action)
-        whole_images.carry_out(self.stride, self.action, go)

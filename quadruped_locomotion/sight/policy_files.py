@@ -8,11 +8,12 @@ from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.predictive.agent import Agent
 from quadruped_locomotion.learned.policy_files import check_mechanism, find_policy
 from quadruped_locomotion.model import Quadruped
+from quadruped_locomotion.sight.images_policy import ImagesPolicy
 from quadruped_locomotion.sight.interface import PERIOD
 from quadruped_locomotion.sight.navigation.policy import ImagesNavigator, MemoryNavigator
-from quadruped_locomotion.sight.policy import ImagesPolicy, MemoryPolicy, SightPolicy
+from quadruped_locomotion.sight.policy import MemoryPolicy, SightPolicy
+from quadruped_locomotion.sight.settings import SEEING
 
-SHIPPED = "pi-ars"
 FORMS: dict[str, type[SightPolicy]] = {
     form.form: form for form in (MemoryPolicy, ImagesPolicy, MemoryNavigator, ImagesNavigator)
 }
@@ -36,7 +37,7 @@ def describe_policy(policy: SightPolicy, robot: Quadruped, **rest: Any) -> Polic
 
 def load_policy(name: str, robot: Quadruped, task: str, others: Sequence[str] = ()) -> SightPolicy:
     """From a file, a training's folder, or `pi-ars` for the task's shipped one. `others` are names to suggest."""
-    path = find_policy(name, robot, [SHIPPED], others, task)
+    path = find_policy(name, robot, [SEEING], others, task)
     file = PolicyFile.read(path)
     if file.info.form not in FORMS:
         raise UserError(f"{path} holds a policy of the form {file.info.form!r:.60}, which does not walk by sight")

@@ -12,15 +12,16 @@ from athletic.errors import UserError
 from athletic.learning.predictive.task import Trail
 from athletic.recording.joints import read_series
 from athletic.recording.reader import Bag
+from athletic.ros.joint_messages import nanoseconds
 from athletic.settings import validate
 from hardware_interface.camera import Depth
 from hardware_interface.depth_images import camera_matrix, decode, resample
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.model import Quadruped
+from quadruped_locomotion.sight.episodes import SCRIBES
 from quadruped_locomotion.sight.interface import PERIOD
 from quadruped_locomotion.sight.policy import SightPolicy
 from quadruped_locomotion.sight.settings import SightSettings
-from quadruped_locomotion.sight.trails import SCRIBES
 from quadruped_locomotion.wire import read_odometry
 
 NEAR = 25_000_000
@@ -72,8 +73,7 @@ def _frames(bag: Bag, policy: SightPolicy, robot: Quadruped) -> Iterator[tuple[s
         for camera, settings in policy.cameras.items():
             for one in _messages(bag, topic := sight.topics(camera)[0], "Image"):
                 image = decode(one.encoding, one.height, one.width, one.step, one.is_bigendian, one.data)
-                stamp = one.header.stamp.sec * 10**9 + one.header.stamp.nanosec
-                images.append((stamp, camera, resample(image, matrices[camera], settings)))
+                images.append((nanoseconds(one.header), camera, resample(image, matrices[camera], settings)))
     except ValueError as error:
         raise UserError(f"{bag.path}: a message on {topic} cannot be used: {error}") from None
     images.sort(key=lambda image: image[0])

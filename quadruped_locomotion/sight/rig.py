@@ -11,8 +11,8 @@ from athletic.compiled import compiled
 from athletic.errors import UserError
 from athletic.records import Record, floats
 from hardware_interface.camera import Depth, Lens, make_lens
-from hardware_interface.mujoco_backend import Plant
 from hardware_interface.mujoco_camera import Scene, make_scene, photograph
+from hardware_interface.mujoco_plant import Plant
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.estimator import Filter
 from quadruped_locomotion.messages import PLAN_DELAY, Estimate

@@ -1,25 +1,20 @@
-"""What each form's encoder learns from an episode, and from a recording."""
+"""What the encoders of the foothold tasks learn from."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import nan
-from typing import Any
 
 import numpy as np
 
-from athletic.arrays import Array
 from athletic.learning.predictive.task import Trail
-from quadruped_locomotion.messages import Estimate
+from quadruped_locomotion.sight.images_policy import ImagesPolicy
 from quadruped_locomotion.sight.interface import follow
 from quadruped_locomotion.sight.memory import Memory, cell
-from quadruped_locomotion.sight.navigation.policy import MemoryNavigator
-from quadruped_locomotion.sight.navigation.trails import corridor_trail, watch_corridors
-from quadruped_locomotion.sight.policy import ImagesPolicy, MemoryPolicy, SightPolicy
+from quadruped_locomotion.sight.policy import MemoryPolicy, SightPolicy
 from quadruped_locomotion.sight.referee import Score
 from quadruped_locomotion.sight.scoring import PATCH, read_patch
+from quadruped_locomotion.sight.scribe import Scribe, States, unbroken
 
-REWARD_SCALE, WORST = 20.0, -4.0
-"""These bring a period's reward to about unit size, even with a collision."""
 SPAN = 0.6
 """A footfall's reward runs from this to its negative, which a code's unit can reach."""
 WAIT = 5
@@ -28,45 +23,49 @@ WAIT = 5
 Row = tuple[np.ndarray, np.ndarray, float, bool]
 
 
-class Scribe:
-    """For the form `images`: a row for each decision."""
+class StepScribe(Scribe):
+    """For the form `images`: a row for each choice of footholds, whose reward is that of the footfalls on them."""
 
     def __init__(self, policy: SightPolicy, score: Score) -> None:
-        self._policy = policy
-        self._rows: list[Row] = []
+        assert isinstance(policy, ImagesPolicy)
+        # Reading a record's field is slow, so these views are taken once.
+        self._landed, self._lifted, self._risks = score.landed, score.lifted, score.risks
+        self._view, self._chose, self._outputs = policy.view, policy.steps.chose, policy.steps.outputs[: policy.actions]
+        self._views: list[np.ndarray] = []
+        self._actions: list[np.ndarray] = []
+        self._met: list[dict[int, float]] = []
+        """For each row, the risk of each leg that has stood on its foothold. The next two give a leg's own entry."""
+        self._aimed: dict[int, dict[int, float]] = {}
+        self._standing: dict[int, dict[int, float]] = {}
 
     def note(self, reward: float, over: bool) -> None:
-        """After each period."""
-        policy = self._policy
-        assert isinstance(policy, ImagesPolicy)
-        reward = max(REWARD_SCALE * reward, WORST)
-        self._rows.append((policy.observation.copy(), policy.action.copy(), reward, not over))
+        if legs := [leg for leg, chose in enumerate(self._chose.tolist()) if chose]:
+            self._views.append(self._view.copy())
+            self._actions.append(self._outputs.copy())
+            self._met.append({})
+            self._aimed |= dict.fromkeys(legs, self._met[-1])
+        for leg, (landed, lifted) in enumerate(zip(self._landed.tolist(), self._lifted.tolist(), strict=True)):
+            if landed and leg in self._aimed:
+                self._standing[leg] = self._aimed.pop(leg)
+            if (lifted or over) and leg in self._standing:
+                self._standing.pop(leg)[leg] = self._risks[leg]
 
     def trail(self) -> Trail | None:
-        return _join(self._rows)
-
-    @staticmethod
-    def watch(policy: SightPolicy, states: Iterable[tuple[Estimate, Array]]) -> Trail | None:
-        """From a recording, which shows the policy its images as the estimates and joints are drawn."""
-        assert isinstance(policy, ImagesPolicy)
-        rows: list[Row] = []
-        for estimate, joints in states:
-            policy.observe(estimate, joints, np.zeros(4))
-            rows.append((policy.observation.copy(), np.zeros(policy.actions), nan, True))
-        return _join([*rows[:-1], (*rows[-1][:3], False)])
+        rewards = [SPAN * (1 - 2 * min(sum(risks.values()), 1)) if risks else nan for risks in self._met]
+        return unbroken(self._views, self._actions, rewards) if rewards else None
 
 
 class FootfallScribe(Scribe):
     """For the form `memory`: the patch that was chosen, and then the one around the foot at the end of its stance."""
 
     def __init__(self, policy: SightPolicy, score: Score) -> None:
-        super().__init__(policy, score)
         assert isinstance(policy, MemoryPolicy)
         # Reading a record's field is slow, so these views are taken once.
         self._landed, self._lifted, self._risks = score.landed, score.lifted, score.risks
         self._patches, self._detours = policy.choices.patches, policy.choices.detours
         self._memory, self._footprints = policy.memory, policy.stride.footprints
         self._chosen: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._rows: list[Row] = []
 
     def note(self, reward: float, over: bool) -> None:
         for leg, (landed, lifted) in enumerate(zip(self._landed.tolist(), self._lifted.tolist(), strict=True)):
@@ -77,8 +76,11 @@ class FootfallScribe(Scribe):
                 self._rows.append((*self._chosen.pop(leg), SPAN * (1 - 2 * self._risks[leg]), True))
                 self._rows.append((_patch(self._memory, cell(x), cell(y), leg, z), np.zeros(2), nan, False))
 
+    def trail(self) -> Trail | None:
+        return _join(self._rows)
+
     @staticmethod
-    def watch(policy: SightPolicy, states: Iterable[tuple[Estimate, Array]]) -> Trail | None:
+    def watch(policy: SightPolicy, states: States) -> Trail | None:
         """The patch below each foot, and the same one a little later."""
         assert isinstance(policy, MemoryPolicy)
         rows: list[Row] = []
@@ -94,23 +96,6 @@ class FootfallScribe(Scribe):
         return _join(rows)
 
 
-class CorridorScribe(Scribe):
-    """For navigating by memory: the corridors that were chosen, and the risks that followed."""
-
-    def __init__(self, policy: SightPolicy, score: Any) -> None:
-        assert isinstance(policy, MemoryNavigator)
-        self._navigator, self._tally = policy, score
-        self._notes: list[tuple[np.ndarray, Array, float]] = []
-
-    def note(self, reward: float, over: bool) -> None:
-        self._notes.append((self._navigator.observation.copy(), self._navigator.action.copy(), self._tally["risk"]))
-
-    def trail(self) -> Trail | None:
-        return corridor_trail(*map(list, zip(*self._notes, strict=True))) if self._notes else None
-
-    watch = staticmethod(watch_corridors)
-
-
 def _patch(memory: Memory, i: int, j: int, leg: int, footprint: float) -> np.ndarray:
     patch = np.empty(PATCH, np.float32)
     read_patch(memory, i, j, leg, footprint, patch)
@@ -119,11 +104,3 @@ def _patch(memory: Memory, i: int, j: int, leg: int, footprint: float) -> np.nda
 
 def _join(rows: Sequence[Row]) -> Trail | None:
     return Trail(*map(np.array, zip(*rows, strict=True))) if rows else None
-
-
-SCRIBES: dict[str, type[Scribe]] = {
-    "images": Scribe,
-    "memory": FootfallScribe,
-    "navigation-images": Scribe,
-    "navigation-memory": CorridorScribe,
-}

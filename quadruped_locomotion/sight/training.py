@@ -11,8 +11,8 @@ from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job
 from athletic.learning.request import Request, split
+from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.learning.search.rollouts import Episode
-from athletic.learning.search.trainer import episode_seeds, mean_figures
 from athletic.paths import config_file, dated_folder
 from athletic.ros.graph import load
 from athletic.settings import merge, read_yaml, validate
@@ -42,23 +42,11 @@ def prepare(method: str, name: str, robot: str, given: Mapping[str, Any]) -> tup
     return task, validate(PredictiveSettings, merge(*layers), "training")
 
 
-def train(
-    method: str,
-    name: str,
-    robot: str,
-    given: Mapping[str, Any],
-    seed: int,
-    out: Path | None,
-    until: float | None = None,
-    cluster: str | None = None,
-    options: Sequence[object] = (),
-    bags: Sequence[Path] = (),
-) -> dict[str, Any]:
-    """Train, or resume, and give the figures to report. `options` are the command's further words, for the record."""
-    folder = out or dated_folder(f"{method}-{name}")
-    request = Request(method, given, seed, folder, until=until, cluster=cluster, options=options)
-    task, settings = prepare(method, name, robot, given)
-    recorded = [trail for bag in bags for trail in read_trails(bag, task.policy, task.robot)]
+def train(request: Request, name: str, robot: str) -> dict[str, Any]:
+    """Train, or resume, and give the figures to report."""
+    task, settings = prepare(request.method, name, robot, request.given)
+    request.out = request.out or dated_folder(f"{request.method}-{name}")
+    recorded = [trail for bag in request.bags for trail in read_trails(bag, task.policy, task.robot)]
     world = task.robot.settings.model_dump(include={"cameras", "simulation", "terrain", "variation"})
     origin = request.origin("quadruped", "--task", name, "--robot", Path(robot).name)
     info = describe_policy(task.policy, task.robot, details=world, **origin)

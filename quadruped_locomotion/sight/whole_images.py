@@ -1,36 +1,67 @@
-"""The form `images`, which is the paper's: encode both images and the robot's state, and regress the footholds."""
+"""What the paper's form of policy does on every task: encode both images and the robot's state, and apply a head."""
 
-from math import cos, pi, sin, tanh
+from collections.abc import Iterable, Sequence
+from math import cos, pi, prod, sin, tanh
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.learning.network import Floats
 from athletic.learning.predictive.agent import Agent, encode
-from athletic.vectors import add, clip, put, vector
-from hardware_interface.camera import Depth
+from athletic.vectors import clip, quaternion, rotate
+from hardware_interface.camera import Depth, Lens, optical_pose, ray
 from quadruped_locomotion.messages import Estimate
-from quadruped_locomotion.sight.interface import COMMITTED, SWING_HEIGHT, Stride, conclude, follow
+from quadruped_locomotion.sight.interface import Stride, follow
 
 STATE = 32
 """Angles (3), velocity (3), angular velocity (3), feet (12), the sine and cosine of each phase, the last velocity."""
-ACTIONS = 19
-"""For each leg, its foothold's offset from the nominal one (3) and its swing height; then the velocity."""
-LEG_REACH, VELOCITY_REACH = (0.18, 0.06, 0.05, 0.04), (0.3, 0.1, 0.2)
-"""What an action of 1 stands for, in m, m/s and rad/s."""
-OUTPUTS = 11
-"""Of the head, since both front legs share theirs, and so do the rear ones."""
-USUAL_DEPTH, DEPTH_SCALE = 0.35, 0.25
+RELIEF = 0.1
+"""[m] above the ground on which the robot stands, at which a pixel is 1."""
+CONSTANT = 0.3
+"""The head's last input. It is as large as a code's unit is on average, so that one noise suits all weights."""
+
+
+class Mirror(NamedTuple):
+    """`signs * observation[order]` is what the robot would observe if left and right were exchanged."""
+
+    order: NDArray[np.int64]
+    signs: Floats
+
+
+def make_mirror(shapes: Iterable[tuple[int, int]], between: Sequence[int] = ()) -> Mirror:
+    """For images of these shapes, then further numbers with the signs `between`, and then the state."""
+    legs, turns, moves = np.array([1, 0, 3, 2]), (-1, 1, -1), (1, -1, 1)
+    state = np.r_[:9, (9 + 3 * legs[:, None] + np.arange(3)).ravel(), 21 + legs, 25 + legs, 29:STATE]
+    images, order = [np.arange(prod(shape)).reshape(shape)[:, ::-1] for shape in shapes], np.zeros(0, np.int64)
+    for part in (*images, np.arange(len(between)), state):
+        order = np.append(order, len(order) + part)
+    signs = [*between, *turns, *moves, *turns, *moves * 4, *(1,) * 8, 1, -1, -1]
+    return Mirror(order, np.concatenate([np.ones(len(order) - len(signs)), signs], dtype=np.float32))
 
 
 @compiled
-def write_pixels(image: Depth, pixels: Floats) -> None:
-    """Depths from -1 to 1, with holes at 1 like all that is far."""
+def reflect(mirror: Mirror, observation: Floats, reflected: Floats) -> None:
+    for i in range(len(observation)):
+        reflected[i] = mirror.signs[i] * observation[mirror.order[i]]
+
+
+@compiled
+def write_pixels(lens: Lens, image: Depth, estimate: Estimate, body_height: float, pixels: Floats) -> None:
+    """The height of what each pixel shows, from -1 to 1, so that level ground is 0 however the body tilts.
+
+    A hole takes the value on its left, or -1 if it has none.
+    """
+    origin, attitude = optical_pose(lens, (0.0, 0.0, body_height), quaternion(estimate.orientation))
     for row in range(image.shape[0]):
+        value = -1.0
         for column in range(image.shape[1]):
-            depth = image[row, column]
-            pixels[row * image.shape[1] + column] = clip((depth - USUAL_DEPTH) / DEPTH_SCALE, -1, 1) if depth > 0 else 1
+            if image[row, column] > 0:
+                slope = rotate(attitude, ray(lens, row, column))[2]
+                value = clip((origin[2] + image[row, column] * slope) / RELIEF, -1, 1)
+            pixels[row * image.shape[1] + column] = value
 
 
 @compiled
@@ -50,26 +81,12 @@ def write_state(stride: Stride, estimate: Estimate, joints: Array, phases: Array
 
 
 @compiled
-def choose_action(agent: Agent, observation: Floats, action: Array) -> None:
+def apply_head(agent: Agent, observation: Floats, outputs: Array) -> None:
     """The head is affine, with a tanh."""
     code = encode(agent, observation.reshape(1, -1))[0]
-    for i in range(ACTIONS):
-        start = (i - 8 if i >= 16 else i // 8 * 4 + i % 4) * (len(code) + 1)
-        total = agent.head[start + len(code)]
+    for i in range(len(outputs)):
+        start = i * (len(code) + 1)
+        total = CONSTANT * agent.head[start + len(code)]
         for unit in range(len(code)):
             total += agent.head[start + unit] * code[unit]
-        action[i] = tanh(total)
-
-
-@compiled
-def carry_out(stride: Stride, action: Array, go: bool) -> None:
-    """Fill in `stride.decision`, after `write_state`."""
-    action = np.minimum(np.maximum(action, -1.0), 1.0)
-    for leg in range(4):
-        if stride.swung[leg] < COMMITTED:
-            x, y, z, lift = action[4 * leg], action[4 * leg + 1], action[4 * leg + 2], action[4 * leg + 3]
-            offset = (x * LEG_REACH[0], y * LEG_REACH[1], z * LEG_REACH[2])
-            put(stride.footholds[leg], add(vector(stride.nominal[leg]), offset))
-            stride.decision.swing_heights[leg] = SWING_HEIGHT + lift * LEG_REACH[3]
-    forward, left, turning = vector(action[16:])
-    conclude(stride, (forward * VELOCITY_REACH[0], left * VELOCITY_REACH[1], turning * VELOCITY_REACH[2]), go)
+        outputs[i] = tanh(total)

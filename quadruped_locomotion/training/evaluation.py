@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from athletic.learning.request import split
+from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.learning.search.rollouts import Episode, episodes_of
-from athletic.learning.search.trainer import episode_seeds, mean_figures
 from athletic.progress import progress_bar
 from athletic.ros.graph import load
 from athletic.settings import merge

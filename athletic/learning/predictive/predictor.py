@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, softsign
 
+from athletic.errors import UserError
 from athletic.learning.network import Floats
 from athletic.learning.off_policy.mlp import Adam
 from athletic.learning.predictive.layers import draw_weights
@@ -35,6 +36,8 @@ class Predictor:
         """`sizes` and `encoder` are the encoder's, as it starts."""
         torch.set_num_threads(1)  # The networks are small, and the result must not depend on the cores.
         code, self._settings = settings.code, settings
+        if settings.anchor_slopes and code <= actions:
+            raise UserError(f"with anchor_slopes the code needs at least {actions + 1} units, not {code}")
         # The latent model gives the next code and the reward. Two projections meet in the contrast.
         self._sizes = [sizes, (code + actions, WIDTH, code + 1), (code, PROJECTION), (code, PROJECTION)]
         parts = [encoder, *(draw_weights(shape, random) for shape in self._sizes[1:])]
@@ -71,8 +74,15 @@ class Predictor:
             future = softsign(encoder(torch.from_numpy(stored.observations[rows[-1, unbroken[-1]]]).float()))
         likeness = normalize(ahead(code[whole])) @ normalize(behind(future)).T / TEMPERATURE
         contrast = cross_entropy(likeness, torch.arange(len(future)), reduction="none")
-        errors, anchor = (torch.stack(predicted) - rewards)[known], (first[:, 0] - rewards[0])[known[0]]
+        errors = (torch.stack(predicted) - rewards)[known]
+        anchor = (self._anchor(first, actions[0]) - rewards[0])[known[0]]
         return torch.stack([terms.sum() / max(len(terms), 1) for terms in (contrast, errors**2, anchor**2)])
+
+    def _anchor(self, code: Tensor, action: Tensor) -> Tensor:
+        """The reward as the code's first units give it. They keep their meaning, which the search can then rely on."""
+        if not self._settings.anchor_slopes:
+            return code[:, 0]
+        return code[:, 0] + (action * code[:, 1 : 1 + action.shape[1]]).sum(dim=1)
 
     def state(self) -> dict[str, Any]:
         return {name: tensor.numpy() for name, tensor in self._adam.tensors.items()}

@@ -33,6 +33,7 @@ class PredictiveSettings(Settings):
     future_weight: Weight = Field(0.1, description="of InfoNCE")
     reward_weight: Weight = Field(1.0, description="of the squared error in the predicted rewards")
     anchor_weight: Weight = Field(0.0, description="of the squared error of the code's first unit as the next reward")
+    anchor_slopes: bool = Field(False, description="the units after it are then that reward's slope by each action")
 
     judge_every: int = Field(100, ge=1, description="episodes")
     judged: int = Field(10, ge=1, le=1000, description="episodes, always the same, that choose the policy to keep")

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 from athletic.learning.policy_file import PolicyInfo
 from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job, Task, Trail
-from athletic.learning.predictive.trainer import Rollouts, Trainer
+from athletic.learning.predictive.trainer import Trainer
 from athletic.learning.request import Request
-from athletic.learning.search.rollouts import episodes_of
+from athletic.learning.search.rollouts import Rollouts, episodes_of
 from athletic.learning.search.training import Result, run_search
 from athletic.learning.training_run import TrainingRun
 
@@ -20,7 +20,7 @@ def rollouts(task: Task, agent: Agent, cluster: str | None = None) -> Iterator[R
     """Yield a function that gives the episodes of jobs, in order. A first one of `agent` compiles for all workers."""
     task.rollout(Job(agent, 0, True))
     with episodes_of(task.rollout, cluster) as run:
-        yield cast(Rollouts, run)
+        yield run
 
 
 def train(
@@ -41,4 +41,4 @@ def train(
 
     configuration = {"recorded_rows": [len(trail.rewards) for trail in recorded], **configuration}
     workers = rollouts(task, trainer.agent, request.cluster)
-    return run_search(request, trainer, workers, Job, info, configuration, pretrain)
+    return run_search(request, trainer, workers, info, configuration, pretrain)

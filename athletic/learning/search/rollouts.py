@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -56,7 +56,8 @@ class Task(Protocol):
         """The result must depend on the job alone, and not on the jobs before it."""
 
 
-Rollouts = Callable[[Sequence[Job]], list[Episode]]
+Rollouts = Callable[[Sequence[Any]], Sequence[Episode]]
+"""Gives the episodes of jobs, in order."""
 
 
 def warm_up(task: Task) -> None:

@@ -8,25 +8,25 @@ forms:
     judge_every: 200
     judged: 20
     ars: {encoder_noise: 0.05}
-  images:
-    episodes: 10000
+  images: &images
+    episodes: 2500
     hidden: [32]
-    code: 16
-    normalise: true
+    code: 5
     batch: 16
-    top: 8
-    noise: 0.12
-    step: 0.07
-    shrink: 0.6
+    noise: 0.6
+    step: 0.6
+    shrink: 0.5
     replay: 20000
-    gradient_steps: 30
-    samples: 128
-    learning_rate: 0.001
-    unroll: 8
+    gradient_steps: 40
+    samples: 64
+    learning_rate: 0.002
     future_weight: 0.01
-    judge_every: 500
-    judged: 12
-    ars: {encoder_noise: 0.002}
+    reward_weight: 0.3
+    anchor_weight: 1.0
+    anchor_slopes: true
+    judge_every: 300
+    judged: 15
+    ars: {encoder_noise: 0.12}
   navigation-memory:
     hidden: [16]
     code: 4
@@ -35,15 +35,13 @@ forms:
     judged: 30
     ars: {encoder_noise: 0.05}
   navigation-images:
-    hidden: [32]
-    code: 8
+    <<: *images
+    episodes: 1200
+    code: 4
     normalise: true
     noise: 0.2
-    step: 0.1
-    unroll: 10
-    gradient_steps: 40
-    learning_rate: 0.002
-    ars: {encoder_noise: 0.01}
+    step: 0.2
+    ars: {encoder_noise: 0.015}
 
 # The form that is shipped, the courses that it trains on, and what differs from its settings above.
 tasks:

@@ -12,11 +12,12 @@ from quadruped_locomotion.sight.navigation.task import Navigation
 class NavigationEnv(CrossingEnv):
     """Observations are those of the form `images`. An action is the body's velocity, as shares of `LIMITS`."""
 
-    task_class = Navigation
+    task_class, actions = Navigation, 3
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(ROOM, **arguments)
 
     def _carry_out(self, action: Array) -> None:
-        self._eyes.action[:] = action * LIMITS
-        limit(self._eyes.action)
+        velocity = self._eyes.stride.decision.velocity
+        velocity[:] = action * LIMITS
+        limit(velocity)

@@ -1,7 +1,7 @@
 """Policies that walk to a goal. They give only `Decision.velocity`, and leave the footholds to the MPC."""
 
 from collections.abc import Sequence
-from math import cos, inf, sin, tanh
+from math import cos, inf, sin
 from typing import ClassVar
 
 import numpy as np
@@ -10,21 +10,25 @@ from athletic.arrays import Array
 from athletic.compiled import compiled
 from athletic.errors import UserError
 from athletic.learning.network import Floats
-from athletic.learning.predictive.agent import Agent, encode
+from athletic.learning.predictive.agent import Agent
 from athletic.vectors import add, clip
 from hardware_interface.camera import Depth
 from quadruped_locomotion.messages import Estimate
 from quadruped_locomotion.sight import whole_images
+from quadruped_locomotion.sight.images_policy import Eyes
 from quadruped_locomotion.sight.interface import CAMERAS
 from quadruped_locomotion.sight.navigation import steering
 from quadruped_locomotion.sight.navigation.obstacles import Obstacles, notice
 from quadruped_locomotion.sight.navigation.route import LIMITS, Route, command, locate, straight
-from quadruped_locomotion.sight.policy import ImagesPolicy, SightPolicy
+from quadruped_locomotion.sight.policy import SightPolicy
+from quadruped_locomotion.sight.whole_images import Mirror, apply_head, reflect
 
 PREFIX = "navigation-"
 """Of these forms' names in a policy file."""
-GOAL = 3
-"""Numbers in an observation: the cosine and sine of the goal's bearing from the body, and its distance."""
+GOAL = (1, -1, 1)
+"""In an observation are the cosine and sine of the goal's bearing and its distance, with these signs in a mirror."""
+MIRRORED = (1, -1, -1)
+"""The signs of a velocity in a mirror."""
 FAR = 5.0
 """[m] A goal this far away, or further, is at a distance of 1."""
 
@@ -63,8 +67,8 @@ class MemoryNavigator(Navigator):
     form, observations = f"{PREFIX}memory", steering.LANES
     layout: ClassVar = {"observation": ["nearest obstacle in each lane of a corridor"], "action": ["score"]}
 
-    @staticmethod
-    def head_size(code: int) -> int:
+    @classmethod
+    def head_size(cls, code: int) -> int:
         return code + steering.TERMS
 
     def reset(self) -> None:
@@ -78,23 +82,23 @@ class MemoryNavigator(Navigator):
         steering.steer(self.route, self.obstacles, self.agent, estimate, go, self.observation, self.action)
 
 
-class ImagesNavigator(Navigator, ImagesPolicy):
-    """The paper's form. The head is affine, with a tanh, and gives a departure from walking straight at the goal."""
+class ImagesNavigator(Navigator, Eyes):
+    """The paper's form. The head gives a departure from walking straight at the goal, alike to left and right."""
 
-    form, state_size = f"{PREFIX}images", GOAL + whole_images.STATE
-    layout: ClassVar = {"observation": [*CAMERAS, "goal", "state"], "action": ["velocity"]}
+    form, further, outputs = f"{PREFIX}images", GOAL, 3
+    layout: ClassVar = {"observation": [*CAMERAS, "goal", "state"], "action": ["departure"]}
 
-    @staticmethod
-    def head_size(code: int) -> int:
-        return Navigator.actions * (code + 1)
+    def reset(self) -> None:
+        super().reset()
+        self.departure = np.zeros(self.outputs)
 
     def observe(self, estimate: Estimate, joints: Array, phases: Array) -> None:
         super().observe(estimate, joints, phases)
-        _write_goal(self.route, estimate, self.observation[-self.state_size :])
+        _write_goal(self.route, estimate, self.observation[-len(GOAL) - whole_images.STATE :])
 
     def _decide(self, estimate: Estimate, joints: Array, phases: Array, go: bool) -> None:
         self.observe(estimate, joints, phases)
-        _depart(self.route, self.agent, self.observation, go, self.action)
+        _depart(self.route, self.agent, self.mirror, self.observation, self.view, go, self.departure, self.action)
 
 
 @compiled
@@ -105,12 +109,14 @@ def _write_goal(route: Route, estimate: Estimate, part: Floats) -> None:
 
 
 @compiled
-def _depart(route: Route, agent: Agent, observation: Floats, go: bool, velocity: Array) -> None:
-    code = encode(agent, observation.reshape(1, -1))[0]
+def _depart(
+    route: Route, agent: Agent, mirror: Mirror, seen: Floats, view: Floats, go: bool, departure: Array, velocity: Array
+) -> None:
+    """The mean of what the head makes of the observation and of its mirror image, which is left in `view`."""
+    reflect(mirror, seen, view)
+    apply_head(agent, seen, departure)
+    apply_head(agent, view, velocity)
     for axis in range(3):
-        start = axis * (len(code) + 1)
-        total = agent.head[start + len(code)]
-        for unit in range(len(code)):
-            total += agent.head[start + unit] * code[unit]
-        velocity[axis] = LIMITS[axis] * tanh(total)
-    command(route, add(straight(route), (velocity[0], velocity[1], velocity[2])), go, velocity)
+        departure[axis] = 0.5 * (departure[axis] + MIRRORED[axis] * velocity[axis])
+    scaled = departure[0] * LIMITS[0], departure[1] * LIMITS[1], departure[2] * LIMITS[2]
+    command(route, add(straight(route), scaled), go, velocity)

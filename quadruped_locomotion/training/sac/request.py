@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from athletic.learning.policy_file import PolicyFile
-from athletic.learning.search.trainer import episode_seeds
+from athletic.learning.search.loop import episode_seeds
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun
 from quadruped_locomotion.learned.history import FORM, Remembering, blank_network, observation_size

@@ -90,6 +90,21 @@ def test_infonce_alone_finds_what_lasts_among_the_noise():
     assert unexplained() < 0.25 < 0.45 < before
 
 
+def test_anchored_units_become_the_reward_and_its_slope_by_the_action():
+    task, random, trails = Echo(), np.random.default_rng(2), []
+    for _ in range(200):
+        (hidden, seen), actions = task.look(random, 10), random.normal(size=10)
+        trails.append(Trail(seen, actions[:, None], 0.2 - 0.25 * hidden * actions, np.arange(10) < 9))
+    anchored = {"normalise": False, "anchor_weight": 10, "anchor_slopes": True, "learning_rate": 0.005}
+    trainer = Trainer(task, "pi-ars", PredictiveSettings(**SMALL | anchored, pretraining_steps=300), 0)
+    trainer.pretrain(trails)
+    hidden, seen = map(np.concatenate, zip(*(task.look(random, 1) for _ in range(300)), strict=True))
+    errors = encode(trainer.agent, seen) - np.column_stack([np.full(300, 0.2), -0.25 * hidden])
+    assert np.sqrt(np.mean(errors**2, axis=0)).max() < 0.12
+    with pytest.raises(UserError, match="at least 2 units"):
+        Trainer(task, "pi-ars", PredictiveSettings(code=1, anchor_slopes=True), 0)
+
+
 @pytest.mark.parametrize(("method", "episodes"), [("pi-ars", 400), ("ars", 2000)])
 def test_both_methods_learn_and_only_within_their_episodes(method, episodes):
     trainer = finish(method, 0, episodes=episodes, encoder_noise=0.1)

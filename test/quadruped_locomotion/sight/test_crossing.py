@@ -203,7 +203,7 @@ def record(folder, without=None):
         header = make("std_msgs/Header", make("builtin_interfaces/Time", *divmod(stamp, 10**9)), "")
         write(topic, kind, bytes(store.serialize_cdr(make(kind, header, *fields), kind.replace("/", "/msg/"))))
 
-    for _ in range(40):
+    for _ in range(41):
         walk(task, 1)
         estimate, joints = task.rig.pictured
         stamp = int(estimate.stamp)
@@ -226,9 +226,9 @@ def test_recordings_give_trails_to_both_forms_and_name_what_they_lack(go2, tmp_p
     (images,), (patches,) = (
         read_trails(tmp_path / "bag", make_policy(form, go2), go2) for form in ("images", "memory")
     )
-    assert images.continues.tolist() == [True] * 39 + [False]
+    assert images.continues.tolist() == [True] * 10 + [False]
     np.testing.assert_array_equal(images.observations[-1, :1536], last[:1536])
-    assert patches.continues.sum() == 4 * 35
+    assert patches.continues.sum() == 4 * 36
     assert np.corrcoef(patches.observations[::2].ravel(), patches.observations[1::2].ravel())[0, 1] > 0.5
     record(tmp_path / "lacking", without="belly_camera/depth/image_raw")
     with pytest.raises(UserError, match="no messages on belly_camera/depth/image_raw"):
@@ -244,7 +244,7 @@ def test_the_command_pretrains_on_a_recording_and_its_folder_is_a_policy(tmp_pat
     words = ["train", "pi-ars", "--from-bag", str(tmp_path / "bag"), "--out", str(tmp_path / "run"), *common]
     trained = json.loads(CliRunner().invoke(app, words, catch_exceptions=False).stdout)
     assert PolicyFile.read(Path(trained["policy"])).info.command.endswith("--episodes 3 --from-bag bag")
-    assert json.loads((tmp_path / "run" / "configuration.json").read_text())["recorded_rows"] == [8 * 35]
+    assert json.loads((tmp_path / "run" / "configuration.json").read_text())["recorded_rows"] == [8 * 36]
     scored = CliRunner().invoke(app, ["evaluate", "--policy", str(tmp_path / "run"), *common], catch_exceptions=False)
     assert json.loads(scored.stdout)["mean_progress"] > 0.2
 

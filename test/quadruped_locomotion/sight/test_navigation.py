@@ -11,10 +11,12 @@ from scipy.spatial import cKDTree
 
 import athletic.environments  # noqa: F401
 from athletic.errors import UserError
+from athletic.learning.request import Request
 from athletic.paths import config_file
 from hardware_interface.mujoco_world import Box
 from quadruped_locomotion.rooms import HIGH, LOW, goal_of
 from quadruped_locomotion.sight import training
+from quadruped_locomotion.sight.episodes import SCRIBES
 from quadruped_locomotion.sight.guide import Guide
 from quadruped_locomotion.sight.interface import PERIOD, Decision
 from quadruped_locomotion.sight.navigation import task as task_module
@@ -22,7 +24,6 @@ from quadruped_locomotion.sight.navigation.obstacles import keep_clear, nearby
 from quadruped_locomotion.sight.navigation.referee import MARGIN, make_plan, way_left
 from quadruped_locomotion.sight.navigation.task import Navigation
 from quadruped_locomotion.sight.policy_files import load_policy
-from quadruped_locomotion.sight.trails import SCRIBES
 from quadruped_locomotion.task_settings import TerrainSettings
 from quadruped_locomotion.terrain import build_terrain
 
@@ -202,7 +203,8 @@ def test_a_recording_gives_corridors_with_no_rewards(begin):
 def test_a_training_exports_a_policy_that_navigates(method, form, go2, tmp_path, monkeypatch):
     monkeypatch.setattr("athletic.learning.search.training.REPORTED_EPISODES", 1)
     given = {"training": {"form": form, "episodes": 3, "batch": 1, "judged": 1, "gradient_steps": 2}}
-    policy = load_policy(training.train(method, "navigation", "go2", given, 0, tmp_path / "run")["policy"], go2, "")
+    figures = training.train(Request(method, given, 0, tmp_path / "run"), "navigation", "go2")
+    policy = load_policy(figures["policy"], go2, "")
     assert policy.navigates and policy.form == f"navigation-{form}" and policy.agent.head.any()
 
 
