@@ -104,7 +104,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         with path.open("rb") as stream:
             document = yaml.load(stream, _Loader)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
-        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+        hint = "; it holds a no-break space, which is no space to YAML" * (b"\xc2\xa0" in path.read_bytes())
+        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}{hint}") from None
     if not isinstance(document, dict):
         raise UserError(f"{path} holds no parameters: expected lines of the form 'name: value'")
     if _count_values(document) > MAX_VALUES:

@@ -130,7 +130,7 @@ def _rows(
 
 def _is_comment(cells: list[str], width: int) -> bool:
     """A full row that starts with the like of #N/A or #REF! is data gone wrong, and no comment."""
-    return cells[0].startswith("#") and not (len(cells) >= width and _SPREADSHEET_ERROR.fullmatch(cells[0]))
+    return cells[0].startswith(("#", "```")) and not (len(cells) >= width and _SPREADSHEET_ERROR.fullmatch(cells[0]))
 
 
 def _word(cell: str, column: str, choices: Sequence[str]) -> int:

@@ -41,7 +41,7 @@ def decode_gait(text: str | bytes, source: str = "the message") -> Gait:
         raise UserError(f"{source} is not valid JSON: {error}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise UserError(f"{source} is not a gait; make one with athletic biped gait")
-    if document.get("version") != VERSION:
+    if str(document.get("version")) != str(VERSION):
         raise UserError(f"{source} has format version {document.get('version')!r:.20}; this athletic reads {VERSION}")
     try:
         stored = validate(_Stored, document)

@@ -105,7 +105,7 @@ class Box:
 def build_model(mechanism: Mechanism, settings: SimulationSettings, boxes: Sequence[Box] = ()) -> mujoco.MjModel:
     """Actuators follow `mechanism.joints`. Sensors are: force on the root link and on each foot, then the IMU's."""
     try:
-        spec = mujoco.MjSpec.from_string(mechanism.urdf.read_text())
+        spec = mujoco.MjSpec.from_string(mechanism.urdf.read_text("utf-8-sig", "replace"))
         spec.modelfiledir = str(mechanism.urdf.parent)
         _add_robot(spec, mechanism, settings)
         _add_ground(spec, boxes)

@@ -12,7 +12,7 @@ from quadruped_locomotion.model import Quadruped
 class Skeleton:
     def __init__(self, robot: Quadruped) -> None:
         urdf = robot.settings.urdf
-        self.description = urdf.read_text()
+        self.description = urdf.read_text("utf-8-sig", "replace")
         self._model = model = pin.buildModelFromUrdf(str(urdf))
         self._data = model.createData()
         self._joints = [model.getJointId(name) for name in robot.joints]

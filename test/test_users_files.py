@@ -1,6 +1,7 @@
 """Every kind of file that a user brings, through the command that reads it: as editors save it, and broken."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,12 @@ from athletic.paths import config_file
 from athletic.settings import read_params
 from athletic.tuning.study import read_header
 from biped_preference.gait_file import load_gait
+from double_pendulum_control.identification.motion import read_motions
+from double_pendulum_control.trajectory import read_trajectory
+from hardware_interface.mujoco_world import build_model
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
+from quadruped_locomotion.skeleton import Skeleton
 
 TESTS = Path(__file__).parent / "athletic"
 STUDY = TESTS / "tuning" / "format_1.jsonl"
@@ -63,7 +68,9 @@ def test_a_broken_file_is_named_and_left_alone(tmp_path, monkeypatch, name, dama
 
 
 def mass_of(urdf):
-    return load_quadruped(load_settings("go2", {"urdf": urdf})).body.mass
+    robot = load_quadruped(load_settings("go2", {"urdf": urdf}))
+    simulated = build_model(robot.mechanism, robot.settings.simulation)
+    return robot.body.mass, simulated.body_mass.tolist(), Skeleton(robot).description.count("<mass ")
 
 
 @pytest.mark.parametrize("editor", EDITORS)
@@ -72,10 +79,7 @@ def mass_of(urdf):
     [
         (config_file("pendulum/defaults.yaml"), read_params),
         (config_file("biped/default-gait.json"), lambda path: load_gait(path).bezier.tolist()),
-        (
-            config_file("quadruped/go2.urdf"),
-            mass_of,
-        ),
+        (config_file("quadruped/go2.urdf"), mass_of),
         (STUDY, read_header),
     ],
     ids=["parameters", "gait", "URDF", "study"],
@@ -84,3 +88,41 @@ def test_a_text_file_reads_the_same_from_any_editor(tmp_path, original, read, ed
     saved = tmp_path / original.name
     saved.write_bytes(EDITORS[editor](original.read_text()))
     assert read(saved) == read(original)
+
+
+def test_a_urdf_may_declare_another_encoding(tmp_path):
+    original, saved = config_file("quadruped/go2.urdf"), tmp_path / "go2.urdf"
+    robot = "<robot" + original.read_text().partition("<robot")[2]
+    saved.write_text(f'<?xml version="1.0" encoding="ISO-8859-1"?>\n<!-- kg m² -->\n{robot}', "latin-1")
+    assert mass_of(saved) == mass_of(original)
+
+
+def test_a_table_may_keep_the_fence_of_the_page_that_it_was_copied_from(tmp_path):
+    (saved := tmp_path / "run.csv").write_text(f"```csv\n{RUN}```\n")
+    assert read_trajectory(saved).time.tolist() == [0, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("original", "read"),
+    [(config_file("biped/default-gait.json"), lambda path: load_gait(path).bezier.tolist()), (STUDY, read_header)],
+    ids=["gait", "study"],
+)
+def test_numbers_may_be_quoted(tmp_path, original, read):
+    (saved := tmp_path / original.name).write_text(re.sub(r'(": ?)(-?[\d.]+)', r'\1"\2"', original.read_text()))
+    assert read(saved) == read(original)
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "cause"),
+    [
+        ("robot:\N{NO-BREAK SPACE}acrobot\nrules: 2023\n", read_params, "no-break space"),
+        (RUN.replace("0.6", ""), read_motions, "no torque at the elbow"),
+        (f"// my study\n{STUDY.read_text()}", read_header, "line 1 is no study's header"),
+        (STUDY.read_text().replace("0.0", "null", 1), read_header, "line 1: .* space.parameters.brightness.min"),
+    ],
+    ids=["no-break space", "empty column", "comment", "null"],
+)
+def test_a_refusal_names_the_true_cause(tmp_path, text, read, cause):
+    (saved := tmp_path / "file").write_text(text, "utf-8")
+    with pytest.raises(UserError, match=cause):
+        read(saved)

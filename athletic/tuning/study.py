@@ -84,10 +84,13 @@ def read_header(path: Path) -> Header:
     except (ValueError, RecursionError):
         values = None
     if not isinstance(values, dict) or values.get("kind") != "study":
-        raise UserError(f"{path} exists and is not a tuning study; choose another name")
-    if values.get("format_version") != FORMAT_VERSION:
-        raise UserError(f"{path} has format version {values.get('format_version')!r:.20}; it needs a newer athletic")
-    return validate(Header, values, str(path))
+        raise UserError(f"{path} exists and is not a tuning study: line 1 is no study's header; choose another name")
+    if str(version := values.get("format_version")) != str(FORMAT_VERSION):
+        raise UserError(f"{path} has format version {version!r:.20}; it needs a newer athletic")
+    try:
+        return validate(Header, values | {"format_version": FORMAT_VERSION})
+    except UserError as error:
+        raise UserError(f"{path}, line 1: {error}") from None
 
 
 def _line(record: Settings) -> bytes:

@@ -95,6 +95,8 @@ def stretches(
         torque, acted_before = commanded, False
     else:
         raise UserError(f"{path} has no torques: neither measured (tau_meas1, tau_meas2) nor commanded (tau1, tau2)")
+    if len(empty := np.flatnonzero(np.isnan(torque).all(axis=0))) == 1:
+        raise UserError(f"{path} has no torque at the {JOINTS[empty[0]]}; write 0 for a joint without a motor")
     known = np.isfinite(position).all(axis=1) & np.isfinite(torque).all(axis=1)
     time, position, torque = time[known], position[known], torque[known]
     if len(time) < 2 or time[-1] - time[0] < SHORTEST:
