@@ -14,7 +14,7 @@ import pytest
 import rclpy
 from geometry_msgs.msg import PoseStamped, Transform, Twist, TwistStamped, Vector3
 from nav_msgs.msg import Odometry
-from rcl_interfaces.srv import DescribeParameters, SetParametersAtomically
+from rcl_interfaces.srv import DescribeParameters, GetParameters, SetParametersAtomically
 from rclpy.parameter import Parameter
 from rosbags.highlevel import AnyReader
 from scipy.spatial.transform import Rotation
@@ -221,6 +221,9 @@ def test_another_robot_is_driven_from_the_terminal_which_is_left_as_it_was(ros):
             settled(ros, lambda truth: True)
             press(b"\x1b[A\x1bOA\x1b[3~\x1b[A\x1b[AA", b"forward 0.4 m/s, left 0.1 m/s")
             settled(ros, lambda truth: 0.3 < truth.twist.twist.linear.x < 0.5)
+            press(b"g", b"walk: forward 0.0 m/s, left 0.0 m/s")
+            (gait,) = call(ros, "leg_controller/get_parameters", GetParameters, names=["gait"]).values
+            assert gait.string_value == "walk"
             press(b"l", b"resting")
             assert settled(ros, lambda truth: True).pose.pose.position.z < 0.25
         finally:
