@@ -1,6 +1,6 @@
 """Validated settings, layered from defaults, YAML files and command-line arguments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -53,6 +53,19 @@ def validate(kind: type[S], values: Mapping[str, Any], section: str = "") -> S:
             where = ".".join(map(str, (section, *problem["loc"]))).strip(".")
             problems.append(f"{where}: {text}" if where else text)
         raise UserError("bad parameter: " + "; ".join(problems)) from None
+
+
+def check_names(kinds: Sequence[type[Settings]], values: Mapping[str, Any], section: str = "") -> None:
+    """Refuse a name, at any depth, that none of `kinds` has. It is for settings that a command accepts and leaves."""
+    fields = [(name, field.annotation) for kind in kinds for name, field in kind.model_fields.items()]
+    for key, value in values.items():
+        types = [annotation for name, annotation in fields if name.lower() == key.lower()]
+        if not types:
+            problem = unknown("name", key, [name for name, _ in fields])
+            raise UserError(f"bad parameter: {section}: {problem}" if section else f"bad parameter: {problem}")
+        groups: list[Any] = [kind for kind in types if isinstance(kind, type(Settings))]
+        if groups and isinstance(value, Mapping):
+            check_names(groups, value, f"{section}.{key}".lstrip("."))
 
 
 def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:

@@ -80,6 +80,9 @@ def configure(given: Mapping[str, Any] | None = None) -> BipedConfig:
     """Complete and check settings such as `{"feet": "spring", "sensors": {"seed": 3}}`."""
     values = merge(_defaults(), given or {})
     check_joint_names(values["joints"], JOINTS)
+    for name in values["gains"] if isinstance(values["gains"], Mapping) else ():
+        if name not in _defaults()["gains"]:
+            raise unknown("set of gains", name, _defaults()["gains"])
     if (hardware := str(values["hardware"]).lower()) not in _BACKENDS:
         raise unknown("hardware for the biped:", hardware, _BACKENDS)
     return validate(BipedConfig, merge({"start": hardware == "sim"}, values))

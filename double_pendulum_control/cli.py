@@ -101,6 +101,10 @@ def score(
     from double_pendulum_control.benchmark.stored_runs import score_stored
 
     given = given_settings(params, robot=robot, rules=rules)
+    if params:
+        from double_pendulum_control.config import check_spelling
+
+        check_spelling(given)
     scored = [entry for path in runs for entry in score_stored(path, given)]
     boards = {(entry.robot, entry.rules) for entry in scored}
     if len(boards) > 1:

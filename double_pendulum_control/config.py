@@ -10,8 +10,9 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
 from athletic.errors import UserError
+from athletic.learning.request import without_training
 from athletic.paths import config_file
-from athletic.settings import Settings, merge, read_yaml, validate
+from athletic.settings import Settings, check_names, merge, read_yaml, validate
 from double_pendulum_control.benchmark.rules import RULES, RulesName
 from double_pendulum_control.model import DRIVEN_JOINT, JOINTS, Model, Robot, mechanism
 from hardware_interface.settings import HardwareSettings, check_joint_names
@@ -143,11 +144,19 @@ class PendulumConfig(HardwareSettings, _Choice):
         return self
 
 
+_LEARNERS = "double_pendulum_control.training.settings:LEARNERS"
+
+
+def check_spelling(given: Mapping[str, Any]) -> None:
+    """For the commands that read only a part of a parameter file."""
+    check_names([PendulumConfig], without_training(given, _LEARNERS))
+    check_joint_names(merge({"joints": {}}, given)["joints"], JOINTS)
+
+
 def configure(given: Mapping[str, Any] | None = None) -> PendulumConfig:
     """Complete and check settings such as `{"robot": "pendubot", "model": {"m2": 0.7}}`."""
     given = merge({key: {} for key in ("model", "plant", "joints", "options")}, given or {})
-    # A file that served for training serves for running too.
-    given = {key.lower(): value for key, value in given.items() if key.lower() != "training"}
+    given = {key.lower(): value for key, value in without_training(given, _LEARNERS).items()}
     on_motors = str(given.get("hardware", "sim")).lower() != "sim"
     defaults = read_yaml(config_file("pendulum/defaults.yaml"))
     defaults["rules"] = "2023-hardware" if on_motors else "2023"

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from athletic.errors import UserError
 from athletic.learning.policy_file import PolicyFile, own_policy
+from athletic.learning.request import without_training
 from athletic.ros.graph import ODOMETRY
 from athletic.settings import merge, validate
 from hardware_interface.settings import HardwareSettings, check_joint_names
@@ -19,6 +20,7 @@ from quadruped_locomotion.settings import LEARNING_DEFAULTS, QuadrupedSettings, 
 from quadruped_locomotion.sight import TASKS
 from quadruped_locomotion.sight.interface import CAMERAS
 from quadruped_locomotion.sight.settings import SEEING, SightSettings
+from quadruped_locomotion.training import LEARNERS
 
 MPC, LEARNER = "mpc", "learner"
 SPEED_MARGIN = 1.5
@@ -95,7 +97,7 @@ class QuadrupedConfig(HardwareSettings, QuadrupedSettings):
 
 def configure(given: Mapping[str, Any] | None = None) -> QuadrupedConfig:
     """Complete and check settings such as `{"robot": "mastiff", "terrain": {"kind": "stairs"}}`."""
-    given = {key.lower(): value for key, value in (given or {}).items() if key.lower() != "training"}
+    given = {key.lower(): value for key, value in without_training(given or {}, LEARNERS).items()}
     values = merge({"joints": {}}, read_robot(str(given.get("robot", "go2")), given))
     method = str(values.get("method", MPC))
     sees = _sees(method)

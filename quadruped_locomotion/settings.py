@@ -120,6 +120,14 @@ class QuadrupedSettings(Settings):
             raise ValueError("give one row of angles for all legs, or four rows")
         return pose * (4 // len(pose))
 
+    @field_validator("gains", mode="before")
+    @classmethod
+    def _no_other_sets(cls, gains: Any) -> Any:
+        for name in gains if isinstance(gains, Mapping) else ():
+            if name not in GAIN_SETS:
+                raise ValueError(str(unknown("set", name, GAIN_SETS)))
+        return gains
+
     @field_validator("gains")
     @classmethod
     def _all_sets(cls, gains: dict[str, Gains]) -> dict[str, Gains]:
@@ -166,7 +174,20 @@ def read_robot(robot: str, *overrides: Mapping[str, Any]) -> dict[str, Any]:
     path = shipped.get(robot.lower(), user_path(robot))
     if not path.suffix and not path.is_file():
         raise UserError(f"{unknown('robot', robot, shipped)} Or give the path of a YAML file.")
-    values = merge(read_yaml(path), *overrides)
+    values = merge(own := read_yaml(path), *overrides)
+    for section, kind in (("gaits", Gait), ("cameras", Camera)):
+        _check_additions(section, kind, own.get(section), values.get(section))
     if isinstance(values.get("urdf"), str):
         values["urdf"] = path.parent.absolute() / user_path(values["urdf"])
     return values
+
+
+def _check_additions(section: str, kind: type[Settings], before: object, after: object) -> None:
+    """An incomplete new entry is most likely a change to an existing one, under a misspelt name."""
+    if not (before and isinstance(before, Mapping) and isinstance(after, Mapping)):
+        return
+    needed = [name for name, field in kind.model_fields.items() if field.is_required()]
+    for name, entry in after.items():
+        if name not in before and isinstance(entry, Mapping) and not set(needed) <= set(map(str.lower, entry)):
+            problem = unknown("name", name, before)
+            raise UserError(f"bad parameter: {section}: {problem} A new one needs {', '.join(needed)}.")

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from athletic.errors import UserError
+from athletic.learning.request import without_training
 from athletic.progress import progress_bar
 from quadruped_locomotion.model import load_quadruped
 from quadruped_locomotion.settings import load_settings
 from quadruped_locomotion.simulation import Simulation
+from quadruped_locomotion.training import LEARNERS
 
 DURATIONS = (0.1, 3600.0)
 USUAL_SPEED = 0.5
@@ -29,6 +31,7 @@ class Trial:
         """`asked` is the velocity forward, left and turning. The terrain is made as long as the run needs."""
         if not DURATIONS[0] <= duration <= DURATIONS[1]:
             raise UserError(f"the duration must be from {DURATIONS[0]:g} to {DURATIONS[1]:g} s, not {duration}")
+        given = without_training(given, LEARNERS)
         settings = load_settings(robot, given)
         load_quadruped(settings).require_serial_legs()
         limits = settings.gaits[settings.gait].max_velocity

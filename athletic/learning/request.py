@@ -5,13 +5,15 @@ import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from athletic.errors import UserError
 from athletic.learning.training_run import TrainingRun, training_run
 from athletic.paths import dated_folder
-from athletic.settings import merge
+from athletic.ros.graph import load
+from athletic.settings import check_names, merge
 
 
 @dataclass
@@ -62,4 +64,17 @@ def split(given: Mapping[str, Any]) -> tuple[dict[str, Any], Mapping[str, Any]]:
     own = rest.pop("training")
     if not isinstance(own, Mapping):
         raise UserError(f"bad parameter: training must hold names and values (got {own!r:.60})")
+    if misspelt := get_close_matches("training", map(str.lower, rest), cutoff=0.8):
+        raise UserError(f"bad parameter: unknown name {misspelt[0]!r}. Did you mean 'training'?")
     return rest, own
+
+
+def without_training(given: Mapping[str, Any], learners: str) -> dict[str, Any]:
+    """A robot's settings, from a file that may have served for training too.
+
+    `learners` is the `module:name` of the kinds of settings that the section may be meant for.
+    """
+    rest, own = split(given)
+    if own:
+        check_names(load(learners), own, "training")
+    return rest

@@ -27,7 +27,7 @@ def launch(
     graph = find_robot(robot)
     if show_args:
         for name, text in graph.all_arguments.items():
-            print(f"{name + ':=':14}{text}")
+            print(f"{name + ':=':16} {text}")
     else:
         # Before numpy is loaded, or its threads would rule out forks.
         os.environ["OPENBLAS_NUM_THREADS"] = "1"

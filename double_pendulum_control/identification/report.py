@@ -13,6 +13,7 @@ from athletic.paths import atomic
 from athletic.recording.layout import looks_like_bag
 from athletic.recording.reader import read_parameters
 from athletic.settings import merge, read_params, validate
+from double_pendulum_control.config import check_spelling
 from double_pendulum_control.identification.equations import equations, terms
 from double_pendulum_control.identification.fit import Fit, fit
 from double_pendulum_control.identification.motion import STEP, read_motions
@@ -27,7 +28,8 @@ def choose_prior(recordings: Sequence[Path], name: str | None, params: Sequence[
     stored = (read_parameters(path).get("model") for path in recordings if name is None and looks_like_bag(path))
     prior = next(filter(None, stored), None) or mechanism(name or DEFAULT_MECHANISM).model_dump()
     for path in params:
-        if not isinstance(changes := merge({"model": None}, read_params(path))["model"], dict):
+        check_spelling(given := read_params(path))
+        if not isinstance(changes := merge({"model": None}, given)["model"], dict):
             raise UserError(f"{path} has no 'model:' section with the pendulum's parameters")
         prior = merge(prior, changes)
     return validate(Model, prior)

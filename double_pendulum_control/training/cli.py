@@ -37,8 +37,9 @@ def off_policy(
     as_json: JsonFlag = False,
 ) -> None:
     require_training()
-    from double_pendulum_control.training.off_policy import DqnTraining, SacTraining, train
+    from double_pendulum_control.training.off_policy import train
     from double_pendulum_control.training.request import PendulumRequest
+    from double_pendulum_control.training.settings import DqnTraining, SacTraining
 
     method, bags = str(context.info_name), all_bags(from_bag, more_bags)
     given = given_settings(params, robot=robot, rules=rules, training={"steps": steps})
@@ -64,8 +65,9 @@ def mcpilco(
     require_training()
     arguments, bags = launch_and_bags(words, from_bag, on_robot)
     from athletic.settings import merge
-    from double_pendulum_control.training.mcpilco.command import McPilcoTraining, train
+    from double_pendulum_control.training.mcpilco.command import train
     from double_pendulum_control.training.mcpilco.graph import launch_settings
+    from double_pendulum_control.training.mcpilco.settings import McPilcoTraining
     from double_pendulum_control.training.request import PendulumRequest
 
     given = merge(given_settings(params), launch_settings(arguments), given_settings(None, robot=robot, rules=rules))

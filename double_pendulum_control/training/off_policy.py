@@ -3,30 +3,17 @@
 from typing import Any
 
 from athletic.learning.device import torch_device
-from athletic.learning.off_policy.settings import DqnSettings, SacSettings
 from athletic.learning.off_policy.trainer import Trainer
 from athletic.learning.storage import Arrays
-from athletic.settings import Settings, flatten
+from athletic.settings import flatten
 from double_pendulum_control.plant import PERIOD
 from double_pendulum_control.training.environments import SwingUpBatch
 from double_pendulum_control.training.judge import Judge
-from double_pendulum_control.training.polish import PolishSettings, polish
+from double_pendulum_control.training.polish import polish
 from double_pendulum_control.training.recorded import recorded_transitions
 from double_pendulum_control.training.request import PendulumRequest
-from double_pendulum_control.training.task import SwingUp, TaskSettings
-
-
-class _Stages(Settings):
-    task: TaskSettings = TaskSettings()
-    polish: PolishSettings = PolishSettings()
-
-
-class SacTraining(SacSettings, _Stages):
-    pass
-
-
-class DqnTraining(DqnSettings, _Stages):
-    pass
+from double_pendulum_control.training.settings import DqnTraining, SacTraining
+from double_pendulum_control.training.task import SwingUp
 
 
 def train(request: PendulumRequest[Any], as_json: bool) -> None:

@@ -10,7 +10,7 @@ from athletic.learning.predictive import training
 from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job
-from athletic.learning.request import Request, split
+from athletic.learning.request import Request, split, without_training
 from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.learning.search.rollouts import Episode
 from athletic.paths import config_file, dated_folder
@@ -22,6 +22,7 @@ from quadruped_locomotion.sight import TASKS
 from quadruped_locomotion.sight.episodes import SightTask
 from quadruped_locomotion.sight.policy_files import describe_policy, load_policy
 from quadruped_locomotion.sight.recordings import read_trails
+from quadruped_locomotion.training import LEARNERS
 from quadruped_locomotion.training.evaluation import run_episodes
 from quadruped_locomotion.training.request import configuration
 
@@ -58,7 +59,7 @@ def train(request: Request, name: str, robot: str) -> dict[str, Any]:
 def evaluate(
     policy: str, name: str, robot: str, given: Mapping[str, Any], count: int, seed: int, cluster: str | None = None
 ) -> dict[str, Any]:
-    world, make = split(given)[0], partial(load(TASKS[name]), name, robot)
+    world, make = without_training(given, LEARNERS), partial(load(TASKS[name]), name, robot)
     if policy.lower() == BLIND:
         work = make(world).walk_blind
     else:

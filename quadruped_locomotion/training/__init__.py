@@ -2,6 +2,8 @@
 
 ROBOTS = ("go2", "minitaur", "sprawler")
 TERRAINS = {"Walk": "flat", "Slope": "slope", "Step": "step", "Blocks": "blocks"}
+LEARNERS = f"{__name__}.settings:LEARNERS"
+"""For `without_training`."""
 
 
 def register() -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from athletic.learning.request import split
+from athletic.learning.request import without_training
 from athletic.learning.search.loop import episode_seeds, mean_figures
 from athletic.learning.search.rollouts import Episode, episodes_of
 from athletic.progress import progress_bar
@@ -12,6 +12,7 @@ from athletic.ros.graph import load
 from athletic.settings import merge
 from quadruped_locomotion.learned.forms import FORMS, Learned
 from quadruped_locomotion.learned.policy_files import load_policy
+from quadruped_locomotion.training import LEARNERS
 from quadruped_locomotion.training.task import Walk
 
 BATCH = 64
@@ -20,7 +21,7 @@ BATCH = 64
 
 def prepare(name: str, robot: str, given: Mapping[str, Any]) -> tuple[Walk, Learned]:
     """The task, at the speed that the policy was trained for unless `given` has another, and the policy."""
-    task = Walk(robot, world := split(given)[0])
+    task = Walk(robot, world := without_training(given, LEARNERS))
     policy = load_policy(name, task.robot)
     trained_for = policy.info.details.get("task", {}).get("speed", task.settings.speed)
     if trained_for == task.settings.speed:

@@ -4,38 +4,28 @@ import sys
 from dataclasses import asdict, replace
 
 import numpy as np
-from pydantic import Field
 
 from athletic.errors import UserError
 from athletic.learning.device import computing, torch_device
 from athletic.learning.mcpilco.learner import Learner, Trial
-from athletic.learning.mcpilco.search import SearchSettings
 from athletic.learning.policy_file import SUFFIX, PolicyFile
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun
-from athletic.settings import Settings, merge
+from athletic.settings import merge
 from double_pendulum_control.benchmark.rules import RULES
 from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import configure
 from double_pendulum_control.identification.motion import STEP, Motion
 from double_pendulum_control.training.mcpilco.graph import check_launch, graph_trial, recorded_motions, trial_motions
 from double_pendulum_control.training.mcpilco.model import fit_dynamics
-from double_pendulum_control.training.mcpilco.problem import SwingUp, TaskSettings
+from double_pendulum_control.training.mcpilco.problem import SwingUp
+from double_pendulum_control.training.mcpilco.settings import McPilcoTraining
 from double_pendulum_control.training.mcpilco.trials import simulated_trial
 from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.trajectory import Trajectory
 
 _HOLDING = 1.0
 """[s] A trial succeeds if the pendulum is up for so long at its end. Less could be a swing through the top."""
-
-
-class McPilcoTraining(Settings):
-    trials: int = Field(ge=1, le=100)
-    """The random ones included."""
-    random_seconds: float = Field(ge=1, le=60)
-    trial_seconds: float = Field(ge=2, le=60)
-    search: SearchSettings
-    task: TaskSettings
 
 
 Asked = PendulumRequest[McPilcoTraining]

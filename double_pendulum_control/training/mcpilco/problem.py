@@ -1,25 +1,23 @@
 """The swing-up on a learned model, as the policy search sees it."""
 
 from functools import partial
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from athletic.arrays import Array
 from athletic.learning.mcpilco import radial
 from athletic.learning.mcpilco.lanes import LANES
 from athletic.learning.mcpilco.rollout import Parameters, Particles, rollout
 from athletic.learning.storage import Arrays
-from athletic.settings import Settings
 from double_pendulum_control.benchmark.rules import RULES
-from double_pendulum_control.config import PendulumConfig, Share
+from double_pendulum_control.config import PendulumConfig
 from double_pendulum_control.controllers.forms.radial import NOTES, Radial, decide
 from double_pendulum_control.controllers.regulator import Regulator
 from double_pendulum_control.plant import PERIOD, goal_error
 from double_pendulum_control.training.mcpilco.cost import Goal, Prices, cost
 from double_pendulum_control.training.mcpilco.dynamics import SIZE, step
 from double_pendulum_control.training.mcpilco.model import Dynamics, is_arm
+from double_pendulum_control.training.mcpilco.settings import TaskSettings
 
 _INPUT_UNITS = np.array([1.0, 1.0, 1.0, 1.0, 6.0, 6.0])
 _WEIGHT_UNIT, _STRENGTH_UNIT = 3.0, 0.4
@@ -29,37 +27,6 @@ _DEADLINE = 0.15
 """[s] The time constant with which distance from the top begins to count, towards a rollout's end."""
 _CROWD_URGENCY = 0.4
 """Far above the cost of any effort, or hanging still would be the nearest optimum."""
-
-
-class Spread(Settings):
-    """Standard deviations, for the most perturbed particle."""
-
-    inertia: float = Field(ge=0, le=0.5)
-    """As a share."""
-    weight: float = Field(ge=0, le=0.5)
-    """As a share."""
-    viscous_friction: NonNegativeFloat
-    dry_friction: NonNegativeFloat
-    torque: NonNegativeFloat
-    """[N m] in each control period."""
-    lag: NonNegativeFloat
-    """[s]"""
-    start: NonNegativeFloat
-    """[rad]"""
-
-
-class TaskSettings(Settings):
-    functions: int = Field(ge=1, le=1000)
-    dt: float = Field(ge=PERIOD, le=0.05)
-    horizons: list[Annotated[float, Field(ge=0.2, le=20)]] = Field(min_length=1)
-    """[s] that the crowds get in turn to swing up."""
-    settling: float = Field(ge=0.1, le=10)
-    """[s] A policy's rollouts last this much longer than it took to arrive. Beyond that, failures only add chaos."""
-    urgency: PositiveFloat
-    """The cost of ending far from the top, in units of the score."""
-    margin: Share
-    """Of the limits of speed and position, beyond which a particle pays."""
-    spread: Spread
 
 
 class SwingUp:

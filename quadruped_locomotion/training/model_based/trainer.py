@@ -4,34 +4,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from athletic.learning.dynamics.fitting import blank_model, fit
-from athletic.learning.dynamics.settings import ModelSettings
 from athletic.learning.network import Floats
 from athletic.learning.policy_file import PolicyFile, PolicyInfo
 from athletic.learning.storage import Arrays
 from athletic.learning.training_run import TrainingRun
 from athletic.paths import config_file
-from athletic.settings import Settings, flatten, merge, read_yaml, validate
+from athletic.settings import flatten, merge, read_yaml, validate
 from quadruped_locomotion.model_based.policy import ModelBased
-from quadruped_locomotion.model_based.settings import STEP, PlanningSettings
-from quadruped_locomotion.settings import Amount
+from quadruped_locomotion.model_based.settings import STEP
 from quadruped_locomotion.training.model_based.episode import go_out
+from quadruped_locomotion.training.model_based.settings import TrainingSettings
 from quadruped_locomotion.training.task import Walk
-
-
-class TrainingSettings(Settings):
-    seconds: float = Field(135.0, ge=0, le=100_000, description="of the robot's time, in all")
-    round: float = Field(7.5, ge=1, description="s of the robot's time between fits")
-    episode: float = Field(3.75, ge=1, le=1000, description="s")
-    exploration: tuple[Amount, Amount] = Field((0.3, 0.12), description="in the first round and in the last")
-    speeds: tuple[Amount, Amount] = Field((0.3, 1.15), description="the range asked for, as shares of the task's speed")
-    updates: int = Field(200, ge=1, description="of the model after each round")
-    final_updates: int = Field(2500, ge=1, description="after the last round, and in each round on recordings")
-    bag_rounds: int = Field(3, ge=1)
-    model: ModelSettings = ModelSettings()
-    planning: PlanningSettings = PlanningSettings()
 
 
 def settings_for(task: Walk, own: Mapping[str, Any]) -> TrainingSettings:

@@ -15,12 +15,12 @@ from double_pendulum_control.benchmark.scoring import score
 from double_pendulum_control.config import configure
 from double_pendulum_control.identification.equations import terms
 from double_pendulum_control.plant import PERIOD, Plant
-from double_pendulum_control.training.mcpilco.command import McPilcoTraining
 from double_pendulum_control.training.mcpilco.cost import Goal, Prices, cost
 from double_pendulum_control.training.mcpilco.dynamics import SIZE, step
 from double_pendulum_control.training.mcpilco.graph import trial_motions
 from double_pendulum_control.training.mcpilco.model import fit_dynamics
 from double_pendulum_control.training.mcpilco.problem import SwingUp
+from double_pendulum_control.training.mcpilco.settings import McPilcoTraining
 from double_pendulum_control.training.mcpilco.trials import simulated_trial
 from double_pendulum_control.training.request import PendulumRequest
 from double_pendulum_control.trajectory import Trajectory

@@ -12,9 +12,10 @@ from athletic.learning.policy_file import PolicyFile
 from athletic.learning.storage import read_arrays
 from double_pendulum_control.config import configure
 from double_pendulum_control.plant import Plant
-from double_pendulum_control.training.off_policy import DqnTraining, SacTraining, train
+from double_pendulum_control.training.off_policy import train
 from double_pendulum_control.training.recorded import recorded_transitions
 from double_pendulum_control.training.request import PendulumRequest
+from double_pendulum_control.training.settings import DqnTraining, SacTraining
 from double_pendulum_control.training.task import SwingUp, TaskSettings
 from double_pendulum_control.trajectory import Trajectory
 
