@@ -45,6 +45,20 @@ def test_the_right_name_is_suggested(tmp_path, monkeypatch, command, text, meant
 
 
 @pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("contoller:=", "Did you mean 'controller'"),
+        ("joints.elbow.max_torque:=", "has no value"),
+        ("ros2_control.joints.elbo:=joint2", "Did you mean 'elbow'"),
+    ],
+)
+def test_an_argument_that_would_have_no_effect_is_checked_too(tmp_path, monkeypatch, argument, cause):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=cause):
+        cli.build()(["launch", "pendulum", "robot:=", argument], standalone_mode=False)
+
+
+@pytest.mark.parametrize(
     ("robot", "training"),
     [
         (pendulum, {"Steps": 5, "polish": {"jobs": 1}, "task": {"torque": 2, "spread": {"lag": 0}}}),

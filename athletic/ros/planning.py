@@ -53,6 +53,12 @@ def write_plan(robot: Robot, arguments: Sequence[str], folder: RunFolder) -> Non
 
 def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
     values = parse_arguments(arguments, robot.shorthands)
+    # An empty value stands for the default of a declared argument, and so never reaches the settings.
+    for name in (argument.removesuffix(":=") for argument in arguments if argument.partition(":=")[2] == ""):
+        if name.lower() not in robot.all_arguments:
+            if get_close_matches(name.lower(), robot.all_arguments, cutoff=0.8):
+                raise unknown("launch argument", name, robot.all_arguments)
+            raise UserError(f"the launch argument {name} has no value")
     try:
         return robot.settings(values)
     except UserError as error:
