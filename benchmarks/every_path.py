@@ -1,15 +1,19 @@
 """Time each feature of paths.yaml through each of its interfaces, and then run the comparisons with peers.
 
-    python benchmarks/every_path.py [--only WORD] [--no-peers] [--warm-only]
+    python benchmarks/every_path.py [--only PATTERN] [--no-peers] [--warm-only]
 
 Each case runs with an empty cache of compiled code, again with that cache, and again at ten times the size. A launch is
 timed until it arms, in real time; `nodes` are timed to their end, in lock-step. Wall times need an idle machine.
-A peer that is not installed is left out; each of those benchmarks says how to get its own.
+A case that fails is reported, the others still run, and the exit status is 1.
+
+The comparisons are short ones of speed, and a peer that cannot be imported is left out. Those that pip does not have
+go on PYTHONPATH: DFKI's `double_pendulum` with its `cppilqr`, and motion_imitation's `mpc_osqp`.
 """
 
 import argparse
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -27,13 +31,14 @@ HERE = Path(__file__).parent
 ATHLETIC = str(Path(sys.executable).with_name("athletic"))
 INTERFACES = ("command", "python", "nodes", "launch")
 PEERS = {
-    "latency.py": "rclpy",
-    "recordings.py": "rosbags",
-    "pendulum.py": "numba",
-    "quadruped_speed.py": "daqp",
-    "ars.py": "sb3_contrib",
-    "off_policy.py": "stable_baselines3",
+    "rclpy": "latency.py --repeats 1 --seconds 4",
+    "rosbags": "recordings.py --minutes 1",
+    "double_pendulum": "pendulum.py",
+    "mpc_osqp": "quadruped_speed.py --peer {folder}",
+    "sb3_contrib": "ars.py --turns 2",
+    "stable_baselines3": "off_policy.py --seeds 0:0",
 }
+ON_ONE_CORE = {"sb3_contrib"}
 
 
 class Cost(NamedTuple):
@@ -54,8 +59,8 @@ def measure(words: list[str], cache: Path, until: str = "") -> Cost:
             elif line.startswith("seconds="):
                 seconds = float(line.partition("=")[2])
         _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{words} failed:\n{said}")
+    if status or (until and not seconds):
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), words, said)
     return Cost(seconds or time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
 
 
@@ -77,8 +82,11 @@ def comparisons(folder: Path, rows: int) -> Path:
     return table
 
 
-def run_case(interface: str, text: str, size: int, folder: Path, cache: Path) -> Cost:
-    out = Path(tempfile.mkdtemp(dir=folder)) / "out"
+def run_case(interface: str, case: dict[str, Any], size: int, folder: Path, cache: Path) -> Cost:
+    out, text = Path(tempfile.mkdtemp(dir=folder)) / "out", case[interface]
+    if "params" in case:
+        (params := out.with_name("params.yaml")).write_text(case["params"].replace("{n}", str(size)))
+        text += f" --params {params}"
     inputs = {
         name: make(folder, size) for name, make in (("bag", recording), ("table", comparisons)) if f"{{{name}}}" in text
     }
@@ -100,16 +108,28 @@ def row(case: dict[str, Any], folder: Path, warm_only: bool) -> str:
     (interface,) = case.keys() & set(INTERFACES)
     size, unit = case.get("size", (0, ""))
     cache = folder / "cache" if warm_only else Path(tempfile.mkdtemp(dir=folder))
-    costs = [run_case(interface, case[interface], n, folder, cache) for n in (size, size, *[10 * size] * bool(size))]
+    costs = [run_case(interface, case, n, folder, cache) for n in (size, size, *[10 * size] * bool(size))]
     cells = [f"{cost.seconds:.2f} ({cost.processor:.1f})" for cost in costs] + [""] * (not size)
     cells[0] = "" if warm_only else f"{costs[0].seconds:.1f}"
     memory = " / ".join(f"{cost.megabytes:.0f}" for cost in costs[1:])
     return "| " + " | ".join([case["feature"], interface, f"{size} {unit}" if size else "", *cells, memory]) + " |"
 
 
+def compare(library: str, command: str) -> bool:
+    """False if the comparison fails."""
+    script, *options = command.split()
+    if not (found := importlib.util.find_spec(library)):
+        print(f"\n{script}: left out, since {library} cannot be imported", flush=True)
+        return True
+    print(f"\n{script}", flush=True)
+    options = [word.format(folder=Path(found.origin or "").parent) for word in options]
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if library in ON_ONE_CORE else []
+    return not subprocess.run([*pinned, sys.executable, HERE / script, *options], check=False).returncode
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", default="", help="the features whose names hold this")
+    parser.add_argument("--only", default="", help="the features whose names hold this regular expression")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--warm-only", action="store_true", help="share one cache, which spares most of the compiling")
     arguments = parser.parse_args()
@@ -117,15 +137,20 @@ def main() -> None:
         "| Feature | Through | Size | First run, s | Warm, s (processor) | Ten times the size | Largest process, MB |"
     )
     print("|---|---|---|---|---|---|---|")
+    failed = []
     with tempfile.TemporaryDirectory() as folder:
         for case in yaml.safe_load((HERE / "paths.yaml").read_text()):
-            if arguments.only in case["feature"]:
-                print(row(case, Path(folder), arguments.warm_only), flush=True)
-    for script, library in () if arguments.no_peers or arguments.only else PEERS.items():
-        found = importlib.util.find_spec(library)
-        print(f"\n{script}" if found else f"\n{script}: left out, since {library} is not installed", flush=True)
-        if found:
-            subprocess.run([sys.executable, HERE / script], check=True)
+            if re.search(arguments.only, case["feature"]):
+                try:
+                    print(row(case, Path(folder), arguments.warm_only), flush=True)
+                except subprocess.CalledProcessError as error:
+                    failed.append(case["feature"])
+                    print(f"| {case['feature']} | failed | | | | | |", flush=True)
+                    print(error, error.output, sep="\n", file=sys.stderr)
+    if not (arguments.no_peers or arguments.only):
+        failed += [command for library, command in PEERS.items() if not compare(library, command)]
+    if failed:
+        sys.exit(f"failed: {'; '.join(failed)}")
 
 
 if __name__ == "__main__":

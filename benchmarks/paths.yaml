@@ -1,12 +1,18 @@
 # What every_path.py times. {n} is the size, and then ten times that. {out} is an unused path. {bag} is a recording of
 # {n} seconds of a gently moving pendulum, and {table} has {n} comparisons. A Python case times only what follows ---.
+# `params` is the text of a file that the command gets with --params.
 - {feature: "--help", command: "--help"}
 - {feature: "launch pendulum, tvlqr", launch: "pendulum"}
 - {feature: "launch pendulum, mpc", launch: "pendulum controller:=mpc"}
 - {feature: "launch pendulum, sac", launch: "pendulum controller:=sac robot:=pendubot"}
+- {feature: "launch pendulum, dqn", launch: "pendulum controller:=dqn"}
+- {feature: "launch pendulum, mcpilco", launch: "pendulum controller:=mcpilco"}
 - {feature: "launch quadruped, mpc", launch: "quadruped"}
 - {feature: "launch quadruped, ars", launch: "quadruped controller:=ars"}
 - {feature: "launch quadruped, pi-ars", launch: "quadruped controller:=pi-ars terrain:=stones"}
+- {feature: "launch quadruped, navigation", launch: "quadruped controller:=pi-ars terrain:=navigation"}
+- {feature: "launch quadruped, sac", launch: "quadruped controller:=sac"}
+- {feature: "launch quadruped, model-based", launch: "quadruped controller:=model-based"}
 - {feature: "launch biped", launch: "biped"}
 
 - feature: swing-up, tvlqr
@@ -27,6 +33,21 @@
   size: [2, s]
   nodes: pendulum controller:=mpc duration:={n}
 - {feature: "robustness, sac", command: "pendulum robustness --robot pendubot --controller sac --out {out}"}
+- feature: train sac, pendulum
+  size: [6000, steps]
+  command: pendulum train sac --robot pendubot --steps {n} --seed 77 --out {out}
+  params: "training: {polish: {generations: 1}}"
+- feature: train dqn, pendulum
+  size: [6000, steps]
+  command: pendulum train dqn --robot pendubot --steps {n} --seed 77 --out {out}
+  params: "training: {polish: {generations: 1}}"
+- feature: train mcpilco, pendulum
+  size: [5, steps of search]
+  command: pendulum train mcpilco --robot pendubot --seed 77 --out {out}
+  params: |
+    training:
+      trials: 1
+      search: {crowds: 2, finalists: 1, crowd: {steps: {n}}, heat: {steps: {n}}, polish: {steps: {n}}}
 - {feature: "score a recording", size: [15, s], command: "pendulum score {bag}"}
 - {feature: "identify", size: [15, s], command: "pendulum identify {bag} --out {out}.yaml"}
 - {feature: "bag info", size: [15, s], command: "bag info {bag}"}
@@ -58,6 +79,17 @@
 - feature: evaluate pi-ars
   size: [4, episodes]
   command: quadruped evaluate --task piles --policy pi-ars --episodes {n} --seed 77
+- feature: evaluate navigation
+  size: [2, episodes]
+  command: quadruped evaluate --task navigation --policy pi-ars --episodes {n} --seed 77
+- {feature: "train sac, Go2", size: [600, steps], command: "quadruped train sac --steps {n} --seed 77 --out {out}"}
+- feature: train model-based, Go2
+  size: [5, s]
+  command: quadruped train model-based --seconds {n} --seed 77 --out {out}
+- feature: train pi-ars, stones
+  size: [20, episodes]
+  command: quadruped train pi-ars --episodes {n} --seed 77 --out {out}
+  params: "training: {judged: 2, batch: 5}"
 - {feature: "train sac, any task", size: [600, steps], command: "train sac --env Pendulum-v1 --steps {n} --out {out}"}
 - {feature: "train dqn, any task", size: [1000, steps], command: "train dqn --env Acrobot-v1 --steps {n} --out {out}"}
 
