@@ -1,8 +1,8 @@
 """SAC and DQN beside Stable-Baselines3 (pip install stable-baselines3), with equal networks, batches and threads.
 
-Both have two hidden layers of 256. For the time to a return, the peer runs twice: with our settings, and with those
+Both have two hidden layers of 256. For the time to a return, the peer runs twice: with `PLAIN`, and with the settings
 that its RL Zoo has tuned for the task. The faster counts. Each is evaluated alike, every 500 steps on 10 episodes, and
-neither is charged for imports.
+neither is charged for imports. Times are processor time.
 
     python benchmarks/off_policy.py --seeds 100:105 --threads 1
 """
@@ -46,24 +46,20 @@ ZOO = {
     },
 }
 
-
-def like_ours(method: str) -> dict:
-    ours = SETTINGS[method]
-    shared = {
-        "learning_rate": ours.learning_rate,
-        "batch_size": ours.batch,
-        "learning_starts": ours.random_steps,
-        "n_steps": ours.lookahead,
-        "tau": ours.target_smoothing,
-        "train_freq": round(1 / ours.updates_per_step),
-    }
-    if method == "sac":
-        return shared | {"ent_coef": f"auto_{ours.temperature}"}
-    return shared | {
-        "target_update_interval": shared["train_freq"],
-        "exploration_fraction": ours.exploration_steps / MOST_STEPS,
-        "exploration_final_eps": ours.exploration,
-    }
+PLAIN = {
+    "sac": {"learning_rate": 1e-3, "batch_size": 256, "learning_starts": 500, "tau": 0.005, "ent_coef": "auto_0.2"},
+    "dqn": {
+        "learning_rate": 1e-3,
+        "batch_size": 64,
+        "learning_starts": 500,
+        "n_steps": 10,
+        "tau": 0.01,
+        "train_freq": 2,
+        "target_update_interval": 2,
+        "exploration_fraction": 1000 / MOST_STEPS,
+        "exploration_final_eps": 0.04,
+    },
+}
 
 
 def peer_model(method: str, seed: int, options: dict) -> peer.SAC | peer.DQN:
@@ -74,14 +70,14 @@ def peer_model(method: str, seed: int, options: dict) -> peer.SAC | peer.DQN:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     work()
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def update_rates(method: str, threads: int, count: int = 200, repeats: int = 5) -> dict[str, float]:
     """Medians of turns that alternate, each update with its drawing of a batch."""
-    model = peer_model(method, 0, like_ours(method)).learn(600)
+    model = peer_model(method, 0, PLAIN[method]).learn(600)
     work = {"Stable-Baselines3": lambda: model.train(count, model.batch_size)}
     environment = make(TASKS[method][0])
     layout, random = Layout(environment), np.random.default_rng(0)
@@ -119,9 +115,10 @@ def time_to_return(method: str, seed: int, threads: int) -> dict[str, tuple[floa
     name, enough = TASKS[method]
     given = {"steps": MOST_STEPS, "evaluation_interval": INTERVAL, "threads": threads}
     with tempfile.TemporaryDirectory() as folder:
+        began = time.process_time()
         figures = train_on(name, Request(method, given, seed, Path(folder), until=enough))
-    results = {"athletic": (figures["seconds"], figures["steps"])}
-    for label, options in (("our settings", like_ours(method)), ("RL Zoo's", ZOO[method])):
+    results = {"athletic": (time.process_time() - began, figures["steps"])}
+    for label, options in (("plain settings", PLAIN[method]), ("RL Zoo's", ZOO[method])):
         model = peer_model(method, seed, options)
         spent = seconds(lambda model=model: model.learn(MOST_STEPS, Until(name, enough, seed)))
         results[f"Stable-Baselines3, {label}"] = (spent, model.num_timesteps)

@@ -21,6 +21,8 @@ class Agent(ABC):
     """Of an action in the replay."""
     tensors: dict[str, Any]
     """All that training changes, in nested mappings."""
+    strayed: NDArray[np.bool_] | None = None
+    """Which of the last actions of `explore` say nothing of the value of those before them."""
 
     def __init__(self, settings: OffPolicySettings, seed: int, device: torch.device) -> None:
         self.generator = torch.Generator(device).manual_seed(seed)

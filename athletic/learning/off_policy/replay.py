@@ -67,6 +67,11 @@ class Lookahead:
         self._discount = discount
         self._pending: deque[tuple[Transitions, NDArray[np.bool_], NDArray[np.bool_]]] = deque(maxlen=steps)
 
+    def cut(self, where: NDArray[np.bool_]) -> None:
+        """There, earlier transitions end before the step that is pushed next."""
+        if self._pending:
+            self._pending[-1][1][where] = True
+
     def push(
         self,
         observation: NDArray[Any],
@@ -83,9 +88,15 @@ class Lookahead:
         self._pending.append((step, terminated | truncated, real))
         if len(self._pending) != self._pending.maxlen:
             return None
-        (first, _, real), last = self._pending[0], self._pending[-1][0]
-        _, _, reward, discount, following = last
-        for step, ended, _ in list(self._pending)[-2::-1]:
+        (first, _, real), pending = self._pending[0], list(self._pending)
+        stops = np.array([ended for _, ended, _ in pending])
+        stops[-1] = True
+        last = stops.argmax(0).max()
+        _, _, reward, discount, following = pending[last][0]
+        for (step, ended, _), some in zip(pending[:last][::-1], np.flip(stops[:last].any(1)), strict=True):
+            if not some:
+                reward, discount = step.reward + self._discount * reward, self._discount * discount
+                continue
             reward = np.where(ended, step.reward, step.reward + self._discount * reward)
             discount = np.where(ended, step.discount, self._discount * discount)
             following = np.where(ended[:, None], step.following, following)

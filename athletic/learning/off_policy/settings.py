@@ -54,9 +54,13 @@ class SacSettings(OffPolicySettings):
 
 class DqnSettings(OffPolicySettings):
     batch: int = Field(default=64, ge=1, le=65_536)
-    updates_per_step: float = Field(default=0.5, gt=0, le=100)
-    lookahead: int = Field(default=10, ge=1, le=100)
-    target_smoothing: float = Field(default=0.01, gt=0, le=1)
+    updates_per_step: float = Field(default=0.25, gt=0, le=100)
+    lookahead: int = Field(default=20, ge=1, le=100)
+    cut_lookahead: bool = True
+    """A target's real rewards end before the first action that was not the best one."""
+    scale_values: bool = True
+    """Values are centred and scaled by the rewards of the first batch."""
+    target_smoothing: float = Field(default=0.1, gt=0, le=1)
     exploration_steps: int = Field(default=1000, ge=1)
     """Over these, the share of random actions falls from 1 to `exploration`."""
-    exploration: Share = 0.04
+    exploration: Share = 0.1

@@ -102,6 +102,8 @@ class Trainer:
             following, reward, terminated, truncated, _ = environments.step(action)
             if not math.isfinite(reward.sum() + following.sum()):
                 raise UserError(f"the environment gave NaN or infinity at step {self.step}")
+            if self.agent.strayed is not None:
+                lookahead.cut(self.agent.strayed)
             if ready := lookahead.push(observation, action, (following, reward, terminated, truncated), ~ended):
                 self.replay.add(ready)
             observation, ended, returns = following, terminated | truncated, returns * ~ended + reward

@@ -8,6 +8,8 @@ learning_rate: 0.003
 final_rate_share: 0.1
 discount: 0.985
 lookahead: 2
+cut_lookahead: false
+scale_values: false
 target_smoothing: 0.02
 exploration_steps: 50000
 exploration: 0.1

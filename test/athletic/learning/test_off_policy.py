@@ -135,7 +135,7 @@ def test_crossq_descends_the_papers_losses_at_a_fixed_temperature():
 @pytest.mark.parametrize("device", DEVICES)
 def test_dqn_descends_the_double_q_loss(device):
     torch.manual_seed(0)
-    agent = Dqn(3, 4, DqnSettings(hidden=(8, 8)), 0, torch_device(device))
+    agent = Dqn(3, 4, DqnSettings(hidden=(8, 8), scale_values=False), 0, torch_device(device))
     agent.target.parameters.normal_()
     batch = random_batch(torch.randint(4, (1, 50), device=device).float())
     online, target = Twin(agent.values), Twin(agent.target)
@@ -148,6 +148,27 @@ def test_dqn_descends_the_double_q_loss(device):
     error = values(online, batch.observation).gather(0, batch.action.long()) - batch.reward - batch.discount * later
     agent.update(batch, rate=1e-9)
     torch.testing.assert_close(agent.values.gradient, online.gradient(0.5 * error.square().mean()))
+
+
+def test_dqn_learns_the_same_in_any_unit_of_reward():
+    torch.manual_seed(0)
+    batch = random_batch(torch.randint(4, (1, 50)).float())
+    batch = batch._replace(discount=0.9 * (batch.discount > 0))
+    outputs = []
+    for each in (batch, batch._replace(reward=100 * batch.reward)):
+        agent = Dqn(3, 4, DqnSettings(hidden=(8, 8)), 0, torch_device("cpu"))
+        for _ in range(5):
+            agent.update(each, rate=0.01)
+        outputs.append(Network.from_arrays(agent.policy())(each.observation.T.contiguous().numpy()))
+    np.testing.assert_allclose(outputs[1] / 100, outputs[0], atol=0.01)
+
+
+def test_lookahead_ends_before_a_random_action():
+    lookahead, no = Lookahead(3, 0.5), np.zeros(2, bool)
+    for k in range(3):
+        lookahead.cut(np.array([k == 2, False]))
+        ready = lookahead.push(np.full((2, 1), k), no, (np.full((2, 1), k + 1), np.ones(2), no, no), ~no)
+    assert np.column_stack(ready[2:]).tolist() == [[1.5, 0.25, 2], [1.75, 0.125, 3]]
 
 
 @given(st.lists(st.sampled_from("...TL"), min_size=1, max_size=25), st.integers(1, 4))
