@@ -176,9 +176,9 @@ class HardwareSettings(GraphSettings):
             self._check_names_of("can.motors", self.can.motors)
             self._check_motor_ranges()
         self._check_names_of("ros2_control.joints", self.ros2_control.joints or self.joints)
-        if self.hardware == "ros2_control":
-            if self.ros2_control.state_topic in ("joint_states", f"/{self.namespace}/joint_states".replace("//", "/")):
-                raise ValueError("ros2_control.state_topic is the graph's own joint_states; choose another namespace")
+        own = "joint_states", f"/{self.namespace}/joint_states".replace("//", "/")
+        if self.hardware == "ros2_control" and self.ros2_control.state_topic in own:
+            raise ValueError("ros2_control.state_topic is the graph's own joint_states; choose another namespace")
         return self
 
     def _check_names_of(self, section: str, entries: dict[str, Any]) -> None:
