@@ -69,7 +69,7 @@ def plot(results: dict[str, dict[str, list[dict[str, Any]]]], path: Path) -> Non
             panel.plot(*curves.mean(axis=0).T, color=colour, linewidth=2, label=method.upper())
         panel.set(title=name, xlabel="episodes", ylabel="metres: mean, and each seed", ylim=(0, None))
         panel.grid(alpha=0.3)
-    figure.axes[0].legend(loc="upper left")
+    figure.axes[0].legend(loc="best")
     save_figure(figure, path, dpi=90)
 
 
