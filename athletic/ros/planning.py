@@ -56,17 +56,21 @@ def _configure(robot: Robot, arguments: Sequence[str]) -> GraphSettings:
     # An empty value stands for the default of a declared argument, and so never reaches the settings.
     for name in (argument.removesuffix(":=") for argument in arguments if argument.partition(":=")[2] == ""):
         if name.lower() not in robot.all_arguments:
-            if get_close_matches(name.lower(), robot.all_arguments, cutoff=0.8):
-                raise unknown("launch argument", name, robot.all_arguments)
+            _refuse_near_miss(robot, name)
             raise UserError(f"the launch argument {name} has no value")
     try:
         return robot.settings(values)
     except UserError as error:
         # The settings cannot suggest those arguments, such as params, that are none of them.
         for name in values:
-            if f"unknown name {name!r}" in str(error) and get_close_matches(name, robot.all_arguments, cutoff=0.8):
-                raise unknown("launch argument", name, robot.all_arguments) from None
+            if f"unknown name {name!r}" in str(error):
+                _refuse_near_miss(robot, name)
         raise
+
+
+def _refuse_near_miss(robot: Robot, name: str) -> None:
+    if get_close_matches(name.lower(), robot.all_arguments, cutoff=0.8):
+        raise unknown("launch argument", name, robot.all_arguments) from None
 
 
 def _recording_folder(record: str, label: str) -> str:

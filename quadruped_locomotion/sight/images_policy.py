@@ -1,5 +1,6 @@
 """The policies that encode whole images."""
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -24,10 +25,13 @@ class Eyes(SightPolicy):
     def head_size(cls, code: int) -> int:
         return cls.outputs * (code + 1)
 
+    @cached_property
+    def mirror(self) -> whole_images.Mirror:
+        return whole_images.make_mirror((camera.shape for camera in self.cameras.values()), self.further)
+
     def reset(self) -> None:
         super().reset()
         shapes = [camera.shape for camera in self.cameras.values()]
-        self.mirror = whole_images.make_mirror(shapes, self.further)
         self.observations = len(self.mirror.order)
         self.observation, self.view = np.zeros((2, self.observations), np.float32)
         self._pixels = dict(zip(CAMERAS, np.split(self.observation, np.prod(shapes, axis=1).cumsum()), strict=False))

@@ -1,26 +1,16 @@
 """PI-ARS or plain ARS from its settings to a policy file, for any task."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from athletic.learning.policy_file import PolicyInfo
-from athletic.learning.predictive.agent import Agent
 from athletic.learning.predictive.settings import PredictiveSettings
 from athletic.learning.predictive.task import Job, Task, Trail
 from athletic.learning.predictive.trainer import Trainer
 from athletic.learning.request import Request
-from athletic.learning.search.rollouts import Rollouts, episodes_of
+from athletic.learning.search.rollouts import episodes_of
 from athletic.learning.search.training import Result, run_search
 from athletic.learning.training_run import TrainingRun
-
-
-@contextmanager
-def rollouts(task: Task, agent: Agent, cluster: str | None = None) -> Iterator[Rollouts]:
-    """Yield a function that gives the episodes of jobs, in order. A first one of `agent` compiles for all workers."""
-    task.rollout(Job(agent, 0, True))
-    with episodes_of(task.rollout, cluster) as run:
-        yield run
 
 
 def train(
@@ -40,5 +30,6 @@ def train(
             run.log(0, {"episodes/future_loss": trainer.pretrain(recorded)["future_loss"]})
 
     configuration = {"recorded_rows": [len(trail.rewards) for trail in recorded], **configuration}
-    workers = rollouts(task, trainer.agent, request.cluster)
+    task.rollout(Job(trainer.agent, 0, True))  # compiles here, and not in each worker
+    workers = episodes_of(task.rollout, request.cluster)
     return run_search(request, trainer, workers, info, configuration, pretrain)
